@@ -3,3 +3,11 @@
 
 #![no_std]
 #![forbid(unsafe_code)]
+
+mod error;
+pub mod grid;
+#[allow(dead_code, unused_imports, unused_macros)]
+mod lanes;
+
+pub use error::{Error, Result};
+pub use lanes::{Isa, NAN, canonical};

@@ -1,0 +1,159 @@
+//! Four lanes on x86-64, if the CPU has AVX2.
+
+use core::arch::x86_64::{__m256d, _CMP_EQ_OQ, _CMP_LE_OQ, _CMP_LT_OQ};
+
+use pulp::{cast, x86::V3};
+
+use super::{Lanes, Mask};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Unit(V3);
+
+impl Unit {
+    pub const NAME: &str = "avx2";
+    pub const WIDTH: usize = Vector::WIDTH;
+
+    #[inline]
+    pub fn detect() -> Option<Self> {
+        V3::try_new().map(Self)
+    }
+
+    #[inline(always)]
+    pub fn run<R>(self, body: impl FnOnce(Vector) -> R) -> R {
+        self.0.vectorize(
+            #[inline(always)]
+            || body(Vector(cast([0.0_f64; 4]), self.0)),
+        )
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Vector(__m256d, V3);
+
+#[derive(Clone, Copy)]
+pub(crate) struct Flags(__m256d, V3);
+
+operator! { Vector,
+    Add add |a, b| Self(a.1.avx._mm256_add_pd(a.0, b.0), a.1);
+    Sub sub |a, b| Self(a.1.avx._mm256_sub_pd(a.0, b.0), a.1);
+    Mul mul |a, b| Self(a.1.avx._mm256_mul_pd(a.0, b.0), a.1);
+    Div div |a, b| Self(a.1.avx._mm256_div_pd(a.0, b.0), a.1);
+}
+
+operator! { Flags,
+    BitAnd bitand |a, b| Self(a.1.avx._mm256_and_pd(a.0, b.0), a.1);
+    BitOr bitor |a, b| Self(a.1.avx._mm256_or_pd(a.0, b.0), a.1);
+}
+
+impl core::ops::Neg for Vector {
+    type Output = Self;
+    #[inline(always)]
+    fn neg(self) -> Self {
+        self.xor_bits(self.splat(-0.0))
+    }
+}
+
+impl core::ops::Not for Flags {
+    type Output = Self;
+    #[inline(always)]
+    fn not(self) -> Self {
+        Self(
+            self.1.avx._mm256_xor_pd(self.0, cast([u64::MAX; 4])),
+            self.1,
+        )
+    }
+}
+
+impl Mask for Flags {
+    #[inline(always)]
+    fn bits(self) -> u32 {
+        self.1.avx._mm256_movemask_pd(self.0) as u32
+    }
+}
+
+impl Lanes for Vector {
+    width!(4);
+    type Mask = Flags;
+
+    #[inline(always)]
+    fn splat(self, value: f64) -> Self {
+        Self(self.1.avx._mm256_set1_pd(value), self.1)
+    }
+    #[inline(always)]
+    fn load(self, values: &[f64; 4]) -> Self {
+        Self(cast(*values), self.1)
+    }
+    #[inline(always)]
+    fn to_array(self) -> [f64; 4] {
+        cast(self.0)
+    }
+    #[inline(always)]
+    fn transpose([a, b, c, d]: [Self; 4]) -> [Self; 4] {
+        let avx = a.1.avx;
+        let (ab_even, ab_odd) = (
+            avx._mm256_unpacklo_pd(a.0, b.0),
+            avx._mm256_unpackhi_pd(a.0, b.0),
+        );
+        let (cd_even, cd_odd) = (
+            avx._mm256_unpacklo_pd(c.0, d.0),
+            avx._mm256_unpackhi_pd(c.0, d.0),
+        );
+        [
+            Self(avx._mm256_permute2f128_pd::<0x20>(ab_even, cd_even), a.1),
+            Self(avx._mm256_permute2f128_pd::<0x20>(ab_odd, cd_odd), a.1),
+            Self(avx._mm256_permute2f128_pd::<0x31>(ab_even, cd_even), a.1),
+            Self(avx._mm256_permute2f128_pd::<0x31>(ab_odd, cd_odd), a.1),
+        ]
+    }
+    #[inline(always)]
+    fn sqrt(self) -> Self {
+        Self(self.1.avx._mm256_sqrt_pd(self.0), self.1)
+    }
+    #[inline(always)]
+    fn less(self, other: Self) -> Flags {
+        Flags(
+            self.1.avx._mm256_cmp_pd::<_CMP_LT_OQ>(self.0, other.0),
+            self.1,
+        )
+    }
+    #[inline(always)]
+    fn less_eq(self, other: Self) -> Flags {
+        Flags(
+            self.1.avx._mm256_cmp_pd::<_CMP_LE_OQ>(self.0, other.0),
+            self.1,
+        )
+    }
+    #[inline(always)]
+    fn equal(self, other: Self) -> Flags {
+        Flags(
+            self.1.avx._mm256_cmp_pd::<_CMP_EQ_OQ>(self.0, other.0),
+            self.1,
+        )
+    }
+    #[inline(always)]
+    fn select(mask: Flags, if_true: Self, if_false: Self) -> Self {
+        Self(
+            mask.1.avx._mm256_blendv_pd(if_false.0, if_true.0, mask.0),
+            mask.1,
+        )
+    }
+    #[inline(always)]
+    fn and_bits(self, other: Self) -> Self {
+        Self(self.1.avx._mm256_and_pd(self.0, other.0), self.1)
+    }
+    #[inline(always)]
+    fn or_bits(self, other: Self) -> Self {
+        Self(self.1.avx._mm256_or_pd(self.0, other.0), self.1)
+    }
+    #[inline(always)]
+    fn xor_bits(self, other: Self) -> Self {
+        Self(self.1.avx._mm256_xor_pd(self.0, other.0), self.1)
+    }
+    #[inline(always)]
+    fn sub_bits(self, other: Self) -> Self {
+        Self(
+            cast(self.1.avx2._mm256_sub_epi64(cast(self.0), cast(other.0))),
+            self.1,
+        )
+    }
+}

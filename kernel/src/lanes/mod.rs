@@ -1,0 +1,259 @@
+//! Vectors of `f64`, so that each algorithm is written once for every instruction set.
+//!
+//! A lane does exactly what scalar code does, and `f64` is itself the one-lane vector. Holding a
+//! vector proves that the CPU supports its type, so new vectors are made from one at hand, which
+//! is by convention an argument named `zero`:
+//!
+//! ```text
+//! pub fn scale(isa: Isa, values: &mut [f64], factor: f64) {
+//!     let tail = dispatch!(isa, |zero| scale_whole(zero, values, factor));
+//!     scale_whole(0.0, tail, factor);
+//! }
+//!
+//! #[inline(always)]
+//! fn scale_whole<L: Lanes>(zero: L, values: &mut [f64], factor: f64) -> &mut [f64] {
+//!     let (whole, tail) = L::chunks_mut(values);
+//!     for chunk in whole {
+//!         (zero.load(chunk) * zero.splat(factor)).canonical().store(chunk);
+//!     }
+//!     tail
+//! }
+//! ```
+//!
+//! Every function and closure between [`dispatch!`] and a lane operation must be
+//! `#[inline(always)]`. One that is not inlined is compiled without AVX2: it gives the same bits,
+//! many times slower. Prefer `for` loops to `map`, `fold` and `array::from_fn` for that reason.
+
+use core::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
+
+/// Implements an operator on a vector or mask as an expression of its two operands.
+#[allow(unused_macros, reason = "targets without vectors")]
+macro_rules! operator {
+    ($type:ty, $($trait:ident $method:ident |$a:ident, $b:ident| $body:expr;)*) => {$(
+        impl core::ops::$trait for $type {
+            type Output = Self;
+            #[inline(always)]
+            fn $method(self, $b: Self) -> Self {
+                let $a = self;
+                $body
+            }
+        }
+    )*};
+}
+
+/// Implements the parts of [`Lanes`] that depend on the width alone.
+macro_rules! width {
+    ($width:literal) => {
+        const WIDTH: usize = $width;
+        type Array = [f64; $width];
+        type Square = [Self; $width];
+
+        #[inline(always)]
+        fn chunks(values: &[f64]) -> (&[Self::Array], &[f64]) {
+            values.as_chunks()
+        }
+        #[inline(always)]
+        fn chunks_mut(values: &mut [f64]) -> (&mut [Self::Array], &mut [f64]) {
+            values.as_chunks_mut()
+        }
+        #[inline(always)]
+        fn square(self) -> Self::Square {
+            [self; $width]
+        }
+    };
+}
+
+mod scalar;
+
+cfg_select! {
+    all(feature = "simd", target_arch = "x86_64", target_feature = "sse2") => {
+        mod avx2;
+        pub(crate) use avx2::Unit;
+    }
+    all(feature = "simd", target_arch = "aarch64", target_feature = "neon") => {
+        mod neon;
+        pub(crate) use neon::Unit;
+    }
+    all(feature = "simd", target_arch = "wasm32", target_feature = "simd128") => {
+        mod simd128;
+        pub(crate) use simd128::Unit;
+    }
+    _ => {
+        mod absent;
+        pub(crate) use absent::Unit;
+    }
+}
+
+/// The only NaN that the kernel returns. It marks a missing sample.
+pub const NAN: f64 = f64::from_bits(0x7ff8_0000_0000_0000);
+
+/// `value`, or [`NAN`] if it is any NaN. Targets disagree on the sign and payload of a NaN.
+#[inline]
+pub const fn canonical(value: f64) -> f64 {
+    // On integers, because an optimiser may take one floating-point NaN for another.
+    let bits = value.to_bits();
+    let is_nan = bits << 1 > f64::INFINITY.to_bits() << 1;
+    f64::from_bits(if is_nan { NAN.to_bits() } else { bits })
+}
+
+/// The most lanes that a vector has on this target, for sizing scratch buffers.
+pub(crate) const MAX_WIDTH: usize = Unit::WIDTH;
+
+/// The instruction set that a call runs on. It changes the speed and never the result.
+#[derive(Clone, Copy, Debug)]
+pub struct Isa(pub(crate) Option<Unit>);
+
+impl Isa {
+    /// Plain `f64` arithmetic, which every target has.
+    pub const SCALAR: Self = Self(None);
+
+    /// The fastest instruction set of this CPU. Cheap to call again.
+    #[inline]
+    pub fn detect() -> Self {
+        Self(Unit::detect())
+    }
+
+    /// `"scalar"`, `"avx2"`, `"neon"` or `"simd128"`.
+    pub const fn name(self) -> &'static str {
+        if self.0.is_some() {
+            Unit::NAME
+        } else {
+            "scalar"
+        }
+    }
+}
+
+#[cfg(feature = "defmt")]
+impl defmt::Format for Isa {
+    fn format(&self, formatter: defmt::Formatter) {
+        defmt::write!(formatter, "{=str}", self.name());
+    }
+}
+
+/// Evaluates `body` with `zero` bound to the zero vector of `isa`. The body acts as a closure's.
+macro_rules! dispatch {
+    ($isa:expr, |$zero:ident| $body:expr) => {
+        match $isa.0 {
+            Some(unit) => unit.run(
+                #[inline(always)]
+                |$zero| $body,
+            ),
+            None => $crate::lanes::run_scalar(
+                #[inline(always)]
+                |$zero| $body,
+            ),
+        }
+    };
+}
+pub(crate) use dispatch;
+
+#[inline(always)]
+pub(crate) fn run_scalar<R>(body: impl FnOnce(f64) -> R) -> R {
+    body(0.0)
+}
+
+/// One truth value a lane.
+pub(crate) trait Mask:
+    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Not<Output = Self>
+{
+    /// Lane `i` in bit `i`.
+    fn bits(self) -> u32;
+
+    #[inline(always)]
+    fn any(self) -> bool {
+        self.bits() != 0
+    }
+    #[inline(always)]
+    fn all(self) -> bool {
+        !(!self).any()
+    }
+}
+
+/// `WIDTH` values of `f64`. Comparisons are IEEE's: false in a lane that holds a NaN.
+pub(crate) trait Lanes:
+    Copy
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Div<Output = Self>
+    + Neg<Output = Self>
+{
+    /// 1, 2 or 4.
+    const WIDTH: usize;
+    /// `[f64; WIDTH]`: a vector in memory.
+    type Array: Copy + Default + AsRef<[f64]> + AsMut<[f64]> + 'static;
+    /// `[Self; WIDTH]`.
+    type Square: Copy + AsRef<[Self]> + AsMut<[Self]>;
+    type Mask: Mask;
+
+    /// Splits `values` into whole vectors and a shorter tail.
+    fn chunks(values: &[f64]) -> (&[Self::Array], &[f64]);
+    fn chunks_mut(values: &mut [f64]) -> (&mut [Self::Array], &mut [f64]);
+
+    /// `value` in every lane. `self` only names the type.
+    fn splat(self, value: f64) -> Self;
+    /// The vector held in `values`. `self` only names the type.
+    fn load(self, values: &Self::Array) -> Self;
+    fn to_array(self) -> Self::Array;
+    /// `WIDTH` copies of `self`.
+    fn square(self) -> Self::Square;
+    /// Lane `j` of vector `i` becomes lane `i` of vector `j`.
+    fn transpose(square: Self::Square) -> Self::Square;
+
+    fn sqrt(self) -> Self;
+    fn less(self, other: Self) -> Self::Mask;
+    fn less_eq(self, other: Self) -> Self::Mask;
+    fn equal(self, other: Self) -> Self::Mask;
+    fn select(mask: Self::Mask, if_true: Self, if_false: Self) -> Self;
+
+    fn and_bits(self, other: Self) -> Self;
+    fn or_bits(self, other: Self) -> Self;
+    fn xor_bits(self, other: Self) -> Self;
+    /// The wrapping difference of the bit patterns, as integers.
+    fn sub_bits(self, other: Self) -> Self;
+
+    #[inline(always)]
+    fn store(self, values: &mut Self::Array) {
+        *values = self.to_array();
+    }
+    /// The vector that starts at `values[at]`, or `None` if it would pass the end.
+    #[inline(always)]
+    fn load_at(self, values: &[f64], at: usize) -> Option<Self> {
+        let values = values.get(at..at.wrapping_add(Self::WIDTH))?;
+        Some(self.load(Self::chunks(values).0.first()?))
+    }
+    /// Writes the vector from `values[at]` on, or returns `None` if it would pass the end.
+    #[inline(always)]
+    fn store_at(self, values: &mut [f64], at: usize) -> Option<()> {
+        let values = values.get_mut(at..at.wrapping_add(Self::WIDTH))?;
+        self.store(Self::chunks_mut(values).0.first_mut()?);
+        Some(())
+    }
+    #[inline(always)]
+    fn abs(self) -> Self {
+        self.and_bits(self.splat(f64::from_bits(u64::MAX >> 1)))
+    }
+    #[inline(always)]
+    fn nan_mask(self) -> Self::Mask {
+        !self.equal(self)
+    }
+    #[inline(always)]
+    fn finite_mask(self) -> Self::Mask {
+        self.abs().less(self.splat(f64::INFINITY))
+    }
+    /// `other` if it is greater, else `self`: a NaN in `other` is passed over.
+    #[inline(always)]
+    fn larger(self, other: Self) -> Self {
+        Self::select(self.less(other), other, self)
+    }
+    /// `other` if it is less, else `self`: a NaN in `other` is passed over.
+    #[inline(always)]
+    fn smaller(self, other: Self) -> Self {
+        Self::select(other.less(self), other, self)
+    }
+    /// Replaces every NaN with [`NAN`].
+    #[inline(always)]
+    fn canonical(self) -> Self {
+        Self::select(self.nan_mask(), self.splat(NAN), self)
+    }
+}
