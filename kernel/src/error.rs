@@ -37,7 +37,8 @@ pub enum Error {
     // Gauge, decoder and policies: 20 to 39.
 
     // Programs, weak form and monitor: 40 to 59.
-
+    #[error("a window needs a half-width and a stride of at least 1")]
+    Window = 50,
     // Flows and resampling: 60 to 79.
 }
 
