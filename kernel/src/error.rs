@@ -37,6 +37,8 @@ pub enum Error {
     // Gauge, decoder and policies: 20 to 39.
 
     // Programs, weak form and monitor: 40 to 59.
+    #[error("a program needs a term, and may read only its inputs and earlier results")]
+    Program = 40,
     #[error("a window needs a half-width and a stride of at least 1")]
     Window = 50,
     // Flows and resampling: 60 to 79.

@@ -8,6 +8,7 @@ mod error;
 pub mod grid;
 #[allow(dead_code, unused_imports, unused_macros)]
 mod lanes;
+pub mod program;
 pub mod weak;
 
 pub use error::{Error, Result};

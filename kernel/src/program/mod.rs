@@ -42,12 +42,16 @@ impl<'a> Program<'a> {
     pub fn new(inputs: &'a [Input], ops: &'a [Op]) -> Result<Self, Error> {
         let reads_what_exists = |(index, op): (usize, &Op)| match *op {
             Op::Input(input) => usize::from(input) < inputs.len(),
-            _ => op.operands().iter().flatten().all(|&r| usize::from(r) < index),
+            _ => op
+                .operands()
+                .iter()
+                .flatten()
+                .all(|&r| usize::from(r) < index),
         };
         let valid = ops.len() <= MAX_OPS
             && ops.iter().enumerate().all(reads_what_exists)
             && ops.iter().any(|op| matches!(op, Op::Term(_)));
-        valid.then_some(Self { inputs, ops }).ok_or(Error::InvalidProgram)
+        valid.then_some(Self { inputs, ops }).ok_or(Error::Program)
     }
 
     /// What each input stands for.

@@ -1,7 +1,7 @@
 //! A program's value and exact partial derivatives at one point.
 
 use super::{Op, Program, Register};
-use crate::{Error, canonical_nan};
+use crate::{Error, canonical};
 
 impl Program<'_> {
     /// The scratch length that [`Self::gradient`] needs.
@@ -18,12 +18,12 @@ impl Program<'_> {
         scratch: &mut [f64],
     ) -> Result<f64, Error> {
         if point.len() != self.inputs.len() || partials.len() != point.len() {
-            return Err(Error::LengthMismatch);
+            return Err(Error::Length);
         }
         let (values, adjoints) = scratch
             .get_mut(..self.gradient_scratch_len())
             .and_then(|scratch| scratch.split_at_mut_checked(self.ops.len()))
-            .ok_or(Error::ScratchTooSmall)?;
+            .ok_or(Error::Scratch)?;
 
         // -0 is the identity of addition for either zero.
         let mut residual = -0.0;
@@ -54,13 +54,14 @@ impl Program<'_> {
                 accumulate(adjoints, register, adjoint * slope);
             }
         }
-        partials.iter_mut().for_each(|p| *p = canonical_nan(*p));
-        Ok(canonical_nan(residual))
+        partials.iter_mut().for_each(|p| *p = canonical(*p));
+        Ok(canonical(residual))
     }
 }
 
 fn read(values: &[f64], at: Option<Register>) -> f64 {
-    at.and_then(|at| values.get(usize::from(at)).copied()).unwrap_or(0.0)
+    at.and_then(|at| values.get(usize::from(at)).copied())
+        .unwrap_or(0.0)
 }
 
 fn accumulate(sums: &mut [f64], at: Option<Register>, amount: f64) {
