@@ -1,0 +1,130 @@
+//! The inner product of generators: the mean over [-1, 1] in every variable, summed over components.
+
+use std::collections::BTreeMap;
+
+use super::{Generator, Monomial};
+use crate::linalg::{Matrix, dot, length, remainder, scale};
+
+/// A generator that is this close to the span of those before it adds nothing to the rank.
+const DEPENDENT: f64 = 1e-12;
+
+/// One column a generator, in an orthonormal basis of products of Legendre polynomials.
+/// Lengths and angles are then Euclidean, and no Gram matrix squares the rounding error.
+pub(super) fn coordinates<'a>(generators: impl IntoIterator<Item = &'a Generator>) -> Matrix {
+    let mut rows: BTreeMap<(usize, Monomial), usize> = BTreeMap::new();
+    let mut entries = Vec::new();
+    let mut column_count = 0;
+    for generator in generators {
+        for (component, monomial, coefficient) in generator.terms() {
+            for (degrees, weight) in legendre_expansion(monomial) {
+                let next = rows.len();
+                let row = *rows.entry((component, degrees)).or_insert(next);
+                entries.push(((row, column_count), coefficient * weight));
+            }
+        }
+        column_count += 1;
+    }
+    let mut matrix = Matrix::from_fn(rows.len(), column_count, |_, _| 0.0);
+    for (place, value) in entries {
+        matrix[place] += value;
+    }
+    matrix
+}
+
+/// A monomial as a sum of products of unit Legendre polynomials, each named by its degrees.
+fn legendre_expansion(monomial: Monomial) -> Vec<(Monomial, f64)> {
+    let mut sum = vec![(monomial, 1.0)];
+    for (variable, &power) in monomial.powers.iter().enumerate().filter(|&(_, &power)| power > 0) {
+        let expand = |(degrees, weight): (Monomial, f64)| {
+            let part = move |degree| (degrees.with(variable, degree), weight * overlap(power, degree));
+            (power % 2..=power).step_by(2).map(part)
+        };
+        sum = sum.into_iter().flat_map(expand).collect();
+    }
+    sum
+}
+
+/// The mean of `x^power` times the unit Legendre polynomial of `degree`, of equal parity.
+fn overlap(power: u8, degree: u8) -> f64 {
+    let (n, k) = (f64::from(power), f64::from(degree));
+    let steps = (0..degree).map(f64::from).map(|j| (n - j) / (n + k + 1.0 - 2.0 * j));
+    (2.0 * k + 1.0).sqrt() * steps.product::<f64>() / (n - k + 1.0)
+}
+
+/// The span of some columns.
+pub(super) struct Subspace {
+    /// Orthonormal columns with the same span.
+    pub basis: Matrix,
+    /// The columns that the basis was built from.
+    independent: Vec<usize>,
+    /// The independent columns in that basis: an upper triangle.
+    triangle: Matrix,
+    column_count: usize,
+}
+
+impl Subspace {
+    pub fn new(columns: &Matrix) -> Self {
+        let mut units: Vec<Vec<f64>> = Vec::new();
+        let mut independent = Vec::new();
+        for (index, column) in columns.columns().enumerate() {
+            let mut rest = remainder(units.iter().map(Vec::as_slice), column);
+            let size = length(&rest);
+            if size > DEPENDENT * length(column) {
+                scale(&mut rest, 1.0 / size);
+                units.push(rest);
+                independent.push(index);
+            }
+        }
+        let share = |row: usize, column: usize| dot(&units[row], columns.column(independent[column]));
+        Self {
+            triangle: Matrix::from_fn(units.len(), units.len(), share),
+            basis: Matrix::from_columns(columns.row_count(), &units),
+            independent,
+            column_count: columns.column_count(),
+        }
+    }
+
+    pub fn rank(&self) -> usize {
+        self.independent.len()
+    }
+
+    /// The ratio of the largest to the smallest singular value of the independent columns.
+    pub fn condition(&self) -> f64 {
+        match self.triangle.clone().svd().values.as_slice() {
+            [largest, .., smallest] => largest / smallest,
+            _ => 1.0,
+        }
+    }
+
+    /// What is left of `vector` outside the span.
+    pub fn remainder(&self, vector: &[f64]) -> Vec<f64> {
+        remainder(self.basis.columns(), vector)
+    }
+
+    /// The weights of the original columns in the projection of `vector`.
+    pub fn weights(&self, vector: &[f64]) -> Vec<f64> {
+        let shares = self.triangle.solve_upper(self.basis.transposed_times(vector));
+        let mut weights = vec![0.0; self.column_count];
+        for (&index, share) in self.independent.iter().zip(shares) {
+            weights[index] = share;
+        }
+        weights
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::equation::Variables;
+
+    #[test]
+    fn inner_products_are_means_over_the_cube() {
+        let variables = Variables::new(&["x"], &["u"]).unwrap();
+        for (a, b) in (0..7).flat_map(|a| (0..7).map(move |b| (a, b))) {
+            let pair = [a, b].map(|n| Generator::parse(&format!("x^{n}*u*dx"), &variables).unwrap());
+            let columns = coordinates(&pair);
+            let mean = if (a + b) % 2 == 0 { 1.0 / f64::from(3 * (a + b + 1)) } else { 0.0 };
+            assert!((dot(columns.column(0), columns.column(1)) - mean).abs() < 1e-15);
+        }
+    }
+}
