@@ -1,0 +1,62 @@
+//! The command line: it parses arguments, calls the library and prints.
+
+mod completions;
+mod output;
+mod page;
+mod progress;
+mod validate;
+
+use std::io::{self, Write};
+use std::num::NonZeroU16;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use liegauge::{Error, ErrorKind, Result};
+
+use output::Output;
+use page::Page;
+
+const AFTER_HELP: &str = "\
+Exit status: 0 on success, 1 when verify rejects a claim, 2 on bad input or usage.
+Each command's --help has an example.";
+
+/// Find and verify the Lie symmetries of PDE data, and decode projective tuples strictly
+#[derive(Parser)]
+#[command(name = "liegauge", version, after_help = AFTER_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Threads to use; results do not depend on it [default: RAYON_NUM_THREADS, or one a core]
+    #[arg(long, global = true, value_name = "N", display_order = 900)]
+    threads: Option<NonZeroU16>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Completions(completions::Args),
+    Validate(validate::Args),
+}
+
+fn run(cli: Cli) -> Result<ExitCode> {
+    if let Some(threads) = cli.threads {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.get().into());
+        pool.build_global().map_err(|error| Error::scope(error).at("--threads"))?;
+    }
+    progress::show_on_terminal();
+    match cli.command {
+        Command::Completions(args) => completions::run(args),
+        Command::Validate(args) => validate::run(args),
+    }
+}
+
+pub fn main() -> ExitCode {
+    run(Cli::parse()).unwrap_or_else(|error| {
+        if error.kind() == ErrorKind::Io(io::ErrorKind::BrokenPipe) {
+            return ExitCode::SUCCESS;
+        }
+        let lines: Vec<_> = error.to_string().split('\n').map(page::plain).collect();
+        // If standard error is closed too, the exit status is all that is left.
+        let _ = writeln!(io::stderr(), "{}", lines.join("\n"));
+        ExitCode::from(2)
+    })
+}

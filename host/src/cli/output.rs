@@ -1,0 +1,64 @@
+//! Where a command's result goes.
+
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use liegauge::error::At;
+use liegauge::json::ToJson;
+use liegauge::{Result, output};
+
+use super::Page;
+
+#[derive(clap::Args)]
+pub struct Output {
+    /// Print the result as JSON in place of the summary
+    #[arg(long, display_order = 800)]
+    pub json: bool,
+    /// Write the result to FILE, whole or not at all
+    #[arg(short, long, value_name = "FILE", display_order = 801)]
+    pub output: Option<PathBuf>,
+}
+
+impl Output {
+    /// Writes `result` where the flags say. `summary` describes it for a person.
+    pub fn emit(&self, result: &impl ToJson, summary: impl FnOnce(&mut Page)) -> Result<()> {
+        self.emit_with(result, |path| result.write(path), summary)
+    }
+
+    /// Like [`Self::emit`], with `save` to write the file.
+    pub fn emit_with(
+        &self,
+        result: &impl ToJson,
+        save: impl FnOnce(&Path) -> Result<()>,
+        summary: impl FnOnce(&mut Page),
+    ) -> Result<()> {
+        let to_stdout = self.output.as_deref() == Some(Path::new("-"));
+        let file = self.output.as_deref().filter(|_| !to_stdout);
+        if let Some(path) = file {
+            save(path)?;
+            // It may be standard output itself, where more text would spoil the result.
+            if output::is_stream(path) {
+                return Ok(());
+            }
+        }
+        if self.json || to_stdout {
+            return print(|out| result.write_json(out).and_then(|()| out.write_all(b"\n")));
+        }
+        let mut page = Page::default();
+        summary(&mut page);
+        if let Some(path) = file {
+            page.line(format_args!("Wrote {}", path.display()));
+        }
+        page.print()
+    }
+}
+
+/// Writes to standard output. A reader that has gone is not an error, so the
+/// command keeps its exit status.
+pub fn print(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout());
+    match fill(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => result.at("cannot write to standard output"),
+    }
+}

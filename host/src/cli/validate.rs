@@ -1,0 +1,93 @@
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use liegauge::error::At;
+use liegauge::objects::{AnyObject, Canonical, FieldBatch, Kind, Members};
+use liegauge::{Result, json};
+
+use super::{Output, Page};
+
+/// Check a file against its contract, and give its canonical form
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  liegauge validate old-generator.json -o family.json")]
+pub struct Args {
+    /// A canonical object, or PDELie's export manifest
+    file: PathBuf,
+    /// FieldBatch, DerivativeBatch, ResidualBatch, GeneratorFamily, InvariantMapSpec or
+    /// VerificationReport [default: told from the keys]
+    #[arg(long, value_name = "TYPE")]
+    kind: Option<Kind>,
+    #[command(flatten)]
+    output: Output,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let members = Members::parse(&json::read_bytes(&args.file)?);
+    let object = members.and_then(|members| match args.kind {
+        Some(kind) => AnyObject::of_kind(kind, members),
+        None => AnyObject::from_members(members),
+    });
+    let object = object.at(args.file.display())?;
+    args.output.emit(&object, |page| {
+        page.line(format_args!("{} is a valid {}", args.file.display(), object.kind()));
+        describe(page, &object);
+    })?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn describe(page: &mut Page, object: &AnyObject) {
+    match object {
+        AnyObject::FieldBatch(field) => describe_field(page, field),
+        AnyObject::DerivativeBatch(batch) => {
+            let names: Vec<&str> = batch.derivatives.iter().map(|entry| &*entry.0).collect();
+            page.facts([
+                ("derivatives", names.join(", ")),
+                ("shape", format!("{:?}", batch.derivatives[0].1.shape())),
+                ("backend", batch.backend.to_string()),
+            ]);
+        }
+        AnyObject::ResidualBatch(batch) => page.facts([
+            ("shape", format!("{:?}", batch.residual.shape())),
+            ("definition", batch.definition_type.to_string()),
+        ]),
+        AnyObject::GeneratorFamily(family) => page.facts([
+            ("generators", family.rows().len().to_string()),
+            ("variables", family.basis_spec.variables.join(", ")),
+            ("components", family.basis_spec.component_names.join(", ")),
+            ("terms", family.basis_spec.basis_terms.len().to_string()),
+        ]),
+        AnyObject::InvariantMapSpec(map) => {
+            page.facts([("method", &*map.construction_method), ("validity", map.domain_validity.name())]);
+        }
+        AnyObject::VerificationReport(report) => {
+            page.facts([("norm", &*report.norm), ("class", report.classification.name())]);
+        }
+    }
+}
+
+/// The summary of every command whose result is a field.
+pub fn describe_field(page: &mut Page, field: &FieldBatch) {
+    // Six digits tell a person enough.
+    let short = |x: f64| format!("{x:.5e}").parse().unwrap_or(x);
+    let mut facts = vec![("fields", field.var_names.join(", ")), ("trajectories", field.batch_len().to_string())];
+    for (&dim, coords) in field.coords.iter().filter(|(dim, _)| dim.axis_name().is_some()) {
+        let (len, first, last) = (coords.len(), short(coords[0]), short(coords[coords.len() - 1]));
+        let periodic = if field.is_periodic(dim) { ", periodic" } else { "" };
+        facts.push((dim.name(), format!("{len} points from {first:?} to {last:?}{periodic}")));
+    }
+    if !field.is_uniform() {
+        facts.push(("grid", "nonuniform".into()));
+    }
+    let missing = field.missing_count();
+    if missing > 0 {
+        facts.push(("missing", format!("{missing} of {} samples", field.values.data().len())));
+    }
+    if let Some(equation) = field.metadata.get("equation").and_then(json::Value::as_str) {
+        facts.push(("equation", equation.into()));
+    }
+    let parameters: Vec<_> = field.parameters().map(|(name, value)| format!("{name} = {value:?}")).collect();
+    if !parameters.is_empty() {
+        facts.push(("parameters", parameters.join(", ")));
+    }
+    page.facts(facts);
+}

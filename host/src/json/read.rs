@@ -1,0 +1,281 @@
+//! Reading. Large arrays go straight into flat vectors, never through a tree.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, NumberFloat, Peek};
+
+use super::{Map, Value, brief, non_finite, number, shorten};
+use crate::array::reserve;
+use crate::error::{At, ensure};
+use crate::{Array, Error, Result};
+
+/// The deepest nesting of lists and objects that is read.
+pub const MAX_DEPTH: usize = 100;
+/// The largest JSON file that is read.
+pub const MAX_FILE_BYTES: u64 = 16 << 30;
+
+/// Arrays by their dotted place, such as `derivatives.u_x`.
+pub(crate) type Arrays = BTreeMap<String, Array>;
+
+/// Parses a document. A byte-order mark is honoured; a repeated key is an error.
+pub fn parse(bytes: &[u8]) -> Result<Value> {
+    Ok(parse_with_arrays(bytes, |_| false)?.0)
+}
+
+/// Reads and [parses](parse) a file.
+pub fn read(path: impl AsRef<Path>) -> Result<Value> {
+    parse(&read_bytes(&path)?).at(path.as_ref().display())
+}
+
+/// A file's content, refused past [`MAX_FILE_BYTES`].
+pub fn read_bytes(path: impl AsRef<Path>) -> Result<Vec<u8>> {
+    let attempt = || {
+        let file = File::open(&path)?;
+        let size = file.metadata()?.len();
+        ensure!(size <= MAX_FILE_BYTES, scope, "JSON is limited to 16 GiB; split the data");
+        let mut bytes = Vec::new();
+        bytes.try_reserve_exact(size as usize).map_err(std::io::Error::from)?;
+        file.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    };
+    attempt().at(format_args!("cannot read {}", path.as_ref().display()))
+}
+
+/// Like [`parse`], but a list whose place passes `is_array` is set aside as an
+/// [`Array`], and leaves an empty list in the tree.
+pub(crate) fn parse_with_arrays(bytes: &[u8], is_array: fn(&str) -> bool) -> Result<(Value, Arrays)> {
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    ensure!(!malformed, schema, "this is not UTF-8 text; give a JSON file, saved as UTF-8");
+    ensure!(!text.trim_start().is_empty(), schema, "the file is empty; expected a JSON object");
+    let mut reader = Reader::new(text.as_bytes(), is_array);
+    let mut document = || {
+        let peek = reader.jiter.peek()?;
+        let value = reader.value(peek, "", 0)?;
+        reader.jiter.finish()?;
+        Ok(value)
+    };
+    let value = document().map_err(|fault| reader.explain(fault))?;
+    Ok((value, reader.arrays))
+}
+
+/// The array in a tree's `value`, whose place is `place`.
+pub(crate) fn parse_array(value: &Value, place: &str) -> Result<Array> {
+    let text = value.to_string();
+    let mut reader = Reader::new(text.as_bytes(), |_| true);
+    let peek = reader.jiter.peek().map_err(Fault::from);
+    let array = peek.and_then(|peek| reader.array(peek, place));
+    array.map_err(|fault| reader.explain(fault.under(place)))
+}
+
+/// Boxed, to keep the result of each number's parsing small.
+type Step<T> = Result<T, Fault>;
+struct Fault(Box<Cause>);
+
+enum Cause {
+    Syntax(JiterError),
+    /// The place grows at its front as the error rises.
+    Content { error: Error, place: String },
+}
+
+impl From<JiterError> for Fault {
+    #[cold]
+    fn from(error: JiterError) -> Self {
+        Self(Box::new(Cause::Syntax(error)))
+    }
+}
+
+impl From<Error> for Fault {
+    #[cold]
+    fn from(error: Error) -> Self {
+        let place = String::new();
+        Self(Box::new(Cause::Content { error, place }))
+    }
+}
+
+impl Fault {
+    #[cold]
+    fn under(mut self, outer: impl Display) -> Self {
+        if let Cause::Content { place, .. } = &mut *self.0 {
+            *place = format!("{outer}{place}");
+        }
+        self
+    }
+}
+
+struct Reader<'a> {
+    jiter: Jiter<'a>,
+    is_array: fn(&str) -> bool,
+    arrays: Arrays,
+}
+
+/// An array being read. Its first element fixes the rank, and the first list
+/// at each depth fixes that axis.
+#[derive(Default)]
+struct Growing {
+    shape: Vec<Option<usize>>,
+    data: Vec<f64>,
+    is_mask: bool,
+}
+
+impl<'a> Reader<'a> {
+    fn new(bytes: &'a [u8], is_array: fn(&str) -> bool) -> Self {
+        let jiter = Jiter::new(bytes).with_allow_inf_nan();
+        Self { jiter, is_array, arrays: Arrays::new() }
+    }
+
+    fn explain(&self, fault: Fault) -> Error {
+        match *fault.0 {
+            Cause::Content { error, place } => error.at(shorten(place.trim_start_matches('.'))),
+            Cause::Syntax(error) => {
+                let position = error.get_position(&self.jiter);
+                let advice = match &error.error_type {
+                    JiterErrorType::JsonError(JsonErrorType::TrailingCharacters) => {
+                        "a file holds one JSON value"
+                    }
+                    _ => "check that the file is complete, and is JSON",
+                };
+                Error::schema(format_args!("{}; {advice}", error.error_type)).at(position)
+            }
+        }
+    }
+
+    /// `place` is exact only near the top, where arrays are looked for.
+    fn value(&mut self, peek: Peek, place: &str, depth: usize) -> Step<Value> {
+        if depth > MAX_DEPTH {
+            return Err(too_deep());
+        }
+        Ok(match peek {
+            Peek::Null => self.jiter.known_null().map(|()| Value::Null)?,
+            Peek::True | Peek::False => self.jiter.known_bool(peek)?.into(),
+            Peek::String => self.jiter.known_str()?.into(),
+            Peek::Object => self.object(place, depth)?.into(),
+            Peek::Array if (self.is_array)(place) => {
+                let array = self.array(peek, place)?;
+                self.arrays.insert(place.to_owned(), array);
+                Value::Array(Vec::new())
+            }
+            Peek::Array => {
+                let mut items = Vec::new();
+                let mut next = self.jiter.known_array()?;
+                while let Some(peek) = next {
+                    let item = self.value(peek, "[]", depth + 1);
+                    items.push(item.map_err(|e| e.under(format_args!("[{}]", items.len())))?);
+                    next = self.jiter.array_step()?;
+                }
+                items.into()
+            }
+            _ => exact_number(self.jiter.known_number_bytes(peek)?)?,
+        })
+    }
+
+    fn object(&mut self, place: &str, depth: usize) -> Step<Map> {
+        let mut map = Map::new();
+        let mut next = self.jiter.known_object()?.map(str::to_owned);
+        while let Some(key) = next {
+            let under = |fault: Fault| fault.under(format_args!(".{key}"));
+            if map.contains_key(&key) {
+                return Err(under(Error::schema("this key appears twice; keep one").into()));
+            }
+            let inner = match depth {
+                0 => key.clone(),
+                1 => format!("{place}.{key}"),
+                _ => String::new(),
+            };
+            let peek = self.jiter.peek()?;
+            let value = self.value(peek, &inner, depth + 1).map_err(under)?;
+            map.insert(key, value);
+            next = self.jiter.next_key()?.map(str::to_owned);
+        }
+        Ok(map)
+    }
+
+    fn array(&mut self, peek: Peek, place: &str) -> Step<Array> {
+        let is_mask = place.ends_with("mask");
+        let mut array = Growing { is_mask, ..Growing::default() };
+        match peek {
+            Peek::Array => self.list(&mut array, 0)?,
+            _ => self.element(&mut array, peek, 0)?,
+        }
+        array.data.shrink_to_fit();
+        let shape: Vec<usize> = array.shape.into_iter().flatten().collect();
+        Ok(Array::new(shape, array.data)?)
+    }
+
+    fn list(&mut self, array: &mut Growing, depth: usize) -> Step<()> {
+        if depth == array.shape.len() {
+            if !array.data.is_empty() {
+                return Err(ragged("a list", "a number"));
+            }
+            if depth == MAX_DEPTH {
+                return Err(too_deep());
+            }
+            array.shape.push(None);
+        }
+        let mut len = 0;
+        let mut next = self.jiter.known_array()?;
+        while let Some(peek) = next {
+            match peek {
+                Peek::Array => self.list(array, depth + 1),
+                _ => self.element(array, peek, depth + 1),
+            }
+            .map_err(|fault| fault.under(format_args!("[{len}]")))?;
+            len += 1;
+            next = self.jiter.array_step()?;
+        }
+        let expected = *array.shape[depth].get_or_insert(len);
+        if len != expected {
+            return Err(ragged(format_args!("{len} entries"), expected));
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn element(&mut self, array: &mut Growing, peek: Peek, depth: usize) -> Step<()> {
+        if depth != array.shape.len() {
+            return Err(ragged("a single value", "a list"));
+        }
+        let x = match peek {
+            _ if peek.is_num() => self.jiter.known_float(peek)?,
+            Peek::Null => self.jiter.known_null().map(|()| f64::NAN)?,
+            Peek::True | Peek::False if array.is_mask => self.jiter.known_bool(peek)?.into(),
+            _ => self.unusual_element(peek)?,
+        };
+        let len = array.data.len();
+        if len == array.data.capacity() {
+            Array::checked_len(&[len + 1])?;
+            reserve(&mut array.data, len / 2 + 16)?;
+        }
+        array.data.push(x);
+        Ok(())
+    }
+
+    #[cold]
+    fn unusual_element(&mut self, peek: Peek) -> Step<f64> {
+        let found = self.value(peek, "[]", 2)?;
+        let error = || Error::schema(format_args!("expected a number, found {}", brief(&found))).into();
+        found.as_str().and_then(non_finite).ok_or_else(error)
+    }
+}
+
+/// Integers keep every digit, however many. Other numbers become `f64`.
+fn exact_number(bytes: &[u8]) -> Result<Value> {
+    if bytes.iter().all(|&b| b == b'-' || b.is_ascii_digit()) {
+        return serde_json::from_slice(bytes).map_err(Error::schema);
+    }
+    NumberFloat::from_bytes(bytes, true).map(|x| number(x.0)).map_err(Error::schema)
+}
+
+#[cold]
+fn ragged(found: impl Display, expected: impl Display) -> Fault {
+    let message = format_args!("has {found} where earlier rows have {expected}");
+    Error::shape(format_args!("{message}; make the array rectangular, with null for gaps")).into()
+}
+
+#[cold]
+fn too_deep() -> Fault {
+    Error::scope(format_args!("nested deeper than the limit of {MAX_DEPTH}; flatten it")).into()
+}
