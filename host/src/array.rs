@@ -29,7 +29,11 @@ impl Array {
     pub fn new(shape: impl Into<Vec<usize>>, data: Vec<f64>) -> Result<Self> {
         let shape = shape.into();
         let (len, found) = (Self::checked_len(&shape)?, data.len());
-        ensure!(len == found, shape, "shape {shape:?} needs {len} elements, found {found}");
+        ensure!(
+            len == found,
+            shape,
+            "shape {shape:?} needs {len} elements, found {found}"
+        );
         Ok(Self { shape, data })
     }
 
@@ -59,7 +63,11 @@ impl Array {
             "{} planes of {len} samples do not fill shape {shape:?}",
             planes.len()
         );
-        for (entry, planes) in array.data.chunks_mut(len * fields).zip(planes.chunks(fields)) {
+        for (entry, planes) in array
+            .data
+            .chunks_mut(len * fields)
+            .zip(planes.chunks(fields))
+        {
             for (field, plane) in planes.iter().enumerate() {
                 for (point, &sample) in entry.chunks_exact_mut(fields).zip(plane.as_ref()) {
                     point[field] = sample;
@@ -101,6 +109,8 @@ impl From<Vec<f64>> for Array {
 pub(crate) fn reserve(data: &mut Vec<f64>, more: usize) -> Result<()> {
     data.try_reserve_exact(more).map_err(|_| {
         let len = data.len() + more;
-        Error::scope(format_args!("{len} numbers do not fit in memory; split or thin the data"))
+        Error::scope(format_args!(
+            "{len} numbers do not fit in memory; split or thin the data"
+        ))
     })
 }

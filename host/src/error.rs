@@ -3,6 +3,8 @@
 use std::fmt::{self, Display};
 use std::io;
 
+use crate::kernel;
+
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -104,6 +106,16 @@ impl std::error::Error for Error {}
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
         Self::new(ErrorKind::Io(error.kind()), error)
+    }
+}
+
+impl From<kernel::Error> for Error {
+    fn from(error: kernel::Error) -> Self {
+        match error {
+            kernel::Error::Length | kernel::Error::TooFewPoints => Self::shape(error),
+            kernel::Error::Capacity | kernel::Error::NotPeriodic => Self::scope(error),
+            _ => Self::validation(error),
+        }
     }
 }
 

@@ -4,4 +4,25 @@
 
 pub use liegauge_kernel as kernel;
 
+mod array;
+pub mod error;
+pub mod json;
+pub mod objects;
+pub mod output;
+pub mod progress;
 pub mod random;
+mod trajectory;
+
+pub use array::Array;
+pub use error::{Error, ErrorKind, Result};
+pub use trajectory::Trajectory;
+
+/// The fastest instruction set of this machine, or the scalar path if the
+/// environment has `LIEGAUGE_ISA=scalar`. Results do not depend on it.
+pub fn isa() -> kernel::Isa {
+    static ISA: std::sync::OnceLock<kernel::Isa> = std::sync::OnceLock::new();
+    *ISA.get_or_init(|| match std::env::var("LIEGAUGE_ISA") {
+        Ok(name) if name.eq_ignore_ascii_case("scalar") => kernel::Isa::SCALAR,
+        _ => kernel::Isa::detect(),
+    })
+}

@@ -12,7 +12,10 @@ use crate::error::At;
 /// Writes `path` through `fill`. An existing file stays as it was until the
 /// new content is complete and on disk; it keeps its permissions, and a
 /// symbolic link keeps pointing at it. A [stream](is_stream) is written in place.
-pub fn write(path: impl AsRef<Path>, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+pub fn write(
+    path: impl AsRef<Path>,
+    fill: impl FnOnce(&mut dyn Write) -> Result<()>,
+) -> Result<()> {
     let path = path.as_ref();
     let fill = |file: &File| -> Result<()> {
         let mut out = BufWriter::with_capacity(1 << 16, file);

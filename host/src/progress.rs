@@ -27,8 +27,14 @@ pub struct Task(Option<&'static dyn Observer>);
 impl Task {
     /// Begins a task of `total` steps.
     pub fn new(label: &str, total: usize) -> Self {
-        let observer = OBSERVER.get().filter(|_| !BUSY.swap(true, Ordering::Acquire));
-        Self(observer.map(Box::as_ref).inspect(|observer| observer.start(label, total)))
+        let observer = OBSERVER
+            .get()
+            .filter(|_| !BUSY.swap(true, Ordering::Acquire));
+        Self(
+            observer
+                .map(Box::as_ref)
+                .inspect(|observer| observer.start(label, total)),
+        )
     }
 
     /// Reports `steps` more as done.

@@ -8,7 +8,9 @@ use super::{Cli, output};
 
 /// Print a completion script for a shell
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  liegauge completions bash > ~/.local/share/bash-completion/completions/liegauge")]
+#[command(
+    after_help = "Example:\n  liegauge completions bash > ~/.local/share/bash-completion/completions/liegauge"
+)]
 pub struct Args {
     /// The shell
     shell: Shell,

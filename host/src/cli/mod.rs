@@ -40,7 +40,8 @@ enum Command {
 fn run(cli: Cli) -> Result<ExitCode> {
     if let Some(threads) = cli.threads {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.get().into());
-        pool.build_global().map_err(|error| Error::scope(error).at("--threads"))?;
+        pool.build_global()
+            .map_err(|error| Error::scope(error).at("--threads"))?;
     }
     progress::show_on_terminal();
     match cli.command {

@@ -19,21 +19,37 @@ impl Page {
 
     /// Labels with their values, in two columns.
     pub fn facts(&mut self, facts: impl IntoIterator<Item = (impl Display, impl Display)>) {
-        let rows = facts.into_iter().map(|(label, value)| [label.to_string(), value.to_string()]);
+        let rows = facts
+            .into_iter()
+            .map(|(label, value)| [label.to_string(), value.to_string()]);
         self.table(&[], rows);
     }
 
     /// Aligned columns under `header`, if it is not empty. A cell that is a
     /// class or a verdict gets its colour.
-    pub fn table(&mut self, header: &[&str], rows: impl IntoIterator<Item = impl IntoIterator<Item = impl Display>>) {
+    pub fn table(
+        &mut self,
+        header: &[&str],
+        rows: impl IntoIterator<Item = impl IntoIterator<Item = impl Display>>,
+    ) {
         let mut table: Vec<Vec<_>> = Vec::new();
         if !header.is_empty() {
-            table.push(header.iter().map(|cell| (Style::new().bold(), plain(cell))).collect());
+            table.push(
+                header
+                    .iter()
+                    .map(|cell| (Style::new().bold(), plain(cell)))
+                    .collect(),
+            );
         }
         let styled = |cell: String| (tone(&cell), cell);
-        table.extend(rows.into_iter().map(|row| row.into_iter().map(plain).map(styled).collect()));
+        table.extend(
+            rows.into_iter()
+                .map(|row| row.into_iter().map(plain).map(styled).collect()),
+        );
         for column in 0..table.iter().map(Vec::len).max().unwrap_or(0) {
-            let widths = table.iter().filter_map(|row| Some(row.get(column)?.1.chars().count()));
+            let widths = table
+                .iter()
+                .filter_map(|row| Some(row.get(column)?.1.chars().count()));
             let width = widths.max().unwrap_or(0) + 2;
             for row in table.iter_mut().filter(|row| column + 1 < row.len()) {
                 let cell = &mut row[column].1;

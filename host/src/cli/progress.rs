@@ -34,6 +34,8 @@ impl Observer for Bar {
 pub fn show_on_terminal() {
     if io::stderr().is_terminal() {
         let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}%, {eta} left");
-        progress::observe(Bar(ProgressBar::hidden().with_style(style.expect("the template is valid"))));
+        progress::observe(Bar(
+            ProgressBar::hidden().with_style(style.expect("the template is valid"))
+        ));
     }
 }

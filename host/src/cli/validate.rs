@@ -29,7 +29,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
     });
     let object = object.at(args.file.display())?;
     args.output.emit(&object, |page| {
-        page.line(format_args!("{} is a valid {}", args.file.display(), object.kind()));
+        page.line(format_args!(
+            "{} is a valid {}",
+            args.file.display(),
+            object.kind()
+        ));
         describe(page, &object);
     })?;
     Ok(ExitCode::SUCCESS)
@@ -57,10 +61,16 @@ fn describe(page: &mut Page, object: &AnyObject) {
             ("terms", family.basis_spec.basis_terms.len().to_string()),
         ]),
         AnyObject::InvariantMapSpec(map) => {
-            page.facts([("method", &*map.construction_method), ("validity", map.domain_validity.name())]);
+            page.facts([
+                ("method", &*map.construction_method),
+                ("validity", map.domain_validity.name()),
+            ]);
         }
         AnyObject::VerificationReport(report) => {
-            page.facts([("norm", &*report.norm), ("class", report.classification.name())]);
+            page.facts([
+                ("norm", &*report.norm),
+                ("class", report.classification.name()),
+            ]);
         }
     }
 }
@@ -69,23 +79,47 @@ fn describe(page: &mut Page, object: &AnyObject) {
 pub fn describe_field(page: &mut Page, field: &FieldBatch) {
     // Six digits tell a person enough.
     let short = |x: f64| format!("{x:.5e}").parse().unwrap_or(x);
-    let mut facts = vec![("fields", field.var_names.join(", ")), ("trajectories", field.batch_len().to_string())];
-    for (&dim, coords) in field.coords.iter().filter(|(dim, _)| dim.axis_name().is_some()) {
-        let (len, first, last) = (coords.len(), short(coords[0]), short(coords[coords.len() - 1]));
-        let periodic = if field.is_periodic(dim) { ", periodic" } else { "" };
-        facts.push((dim.name(), format!("{len} points from {first:?} to {last:?}{periodic}")));
+    let mut facts = vec![
+        ("fields", field.var_names.join(", ")),
+        ("trajectories", field.batch_len().to_string()),
+    ];
+    for (&dim, coords) in field
+        .coords
+        .iter()
+        .filter(|(dim, _)| dim.axis_name().is_some())
+    {
+        let (len, first, last) = (
+            coords.len(),
+            short(coords[0]),
+            short(coords[coords.len() - 1]),
+        );
+        let periodic = if field.is_periodic(dim) {
+            ", periodic"
+        } else {
+            ""
+        };
+        facts.push((
+            dim.name(),
+            format!("{len} points from {first:?} to {last:?}{periodic}"),
+        ));
     }
     if !field.is_uniform() {
         facts.push(("grid", "nonuniform".into()));
     }
     let missing = field.missing_count();
     if missing > 0 {
-        facts.push(("missing", format!("{missing} of {} samples", field.values.data().len())));
+        facts.push((
+            "missing",
+            format!("{missing} of {} samples", field.values.data().len()),
+        ));
     }
     if let Some(equation) = field.metadata.get("equation").and_then(json::Value::as_str) {
         facts.push(("equation", equation.into()));
     }
-    let parameters: Vec<_> = field.parameters().map(|(name, value)| format!("{name} = {value:?}")).collect();
+    let parameters: Vec<_> = field
+        .parameters()
+        .map(|(name, value)| format!("{name} = {value:?}"))
+        .collect();
     if !parameters.is_empty() {
         facts.push(("parameters", parameters.join(", ")));
     }

@@ -36,9 +36,15 @@ pub fn read_bytes(path: impl AsRef<Path>) -> Result<Vec<u8>> {
     let attempt = || {
         let file = File::open(&path)?;
         let size = file.metadata()?.len();
-        ensure!(size <= MAX_FILE_BYTES, scope, "JSON is limited to 16 GiB; split the data");
+        ensure!(
+            size <= MAX_FILE_BYTES,
+            scope,
+            "JSON is limited to 16 GiB; split the data"
+        );
         let mut bytes = Vec::new();
-        bytes.try_reserve_exact(size as usize).map_err(std::io::Error::from)?;
+        bytes
+            .try_reserve_exact(size as usize)
+            .map_err(std::io::Error::from)?;
         file.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
         Ok(bytes)
     };
@@ -47,10 +53,21 @@ pub fn read_bytes(path: impl AsRef<Path>) -> Result<Vec<u8>> {
 
 /// Like [`parse`], but a list whose place passes `is_array` is set aside as an
 /// [`Array`], and leaves an empty list in the tree.
-pub(crate) fn parse_with_arrays(bytes: &[u8], is_array: fn(&str) -> bool) -> Result<(Value, Arrays)> {
+pub(crate) fn parse_with_arrays(
+    bytes: &[u8],
+    is_array: fn(&str) -> bool,
+) -> Result<(Value, Arrays)> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-    ensure!(!malformed, schema, "this is not UTF-8 text; give a JSON file, saved as UTF-8");
-    ensure!(!text.trim_start().is_empty(), schema, "the file is empty; expected a JSON object");
+    ensure!(
+        !malformed,
+        schema,
+        "this is not UTF-8 text; give a JSON file, saved as UTF-8"
+    );
+    ensure!(
+        !text.trim_start().is_empty(),
+        schema,
+        "the file is empty; expected a JSON object"
+    );
     let mut reader = Reader::new(text.as_bytes(), is_array);
     let mut document = || {
         let peek = reader.jiter.peek()?;
@@ -78,7 +95,10 @@ struct Fault(Box<Cause>);
 enum Cause {
     Syntax(JiterError),
     /// The place grows at its front as the error rises.
-    Content { error: Error, place: String },
+    Content {
+        error: Error,
+        place: String,
+    },
 }
 
 impl From<JiterError> for Fault {
@@ -124,7 +144,11 @@ struct Growing {
 impl<'a> Reader<'a> {
     fn new(bytes: &'a [u8], is_array: fn(&str) -> bool) -> Self {
         let jiter = Jiter::new(bytes).with_allow_inf_nan();
-        Self { jiter, is_array, arrays: Arrays::new() }
+        Self {
+            jiter,
+            is_array,
+            arrays: Arrays::new(),
+        }
     }
 
     fn explain(&self, fault: Fault) -> Error {
@@ -178,7 +202,9 @@ impl<'a> Reader<'a> {
         while let Some(key) = next {
             let under = |fault: Fault| fault.under(format_args!(".{key}"));
             if map.contains_key(&key) {
-                return Err(under(Error::schema("this key appears twice; keep one").into()));
+                return Err(under(
+                    Error::schema("this key appears twice; keep one").into(),
+                ));
             }
             let inner = match depth {
                 0 => key.clone(),
@@ -195,7 +221,10 @@ impl<'a> Reader<'a> {
 
     fn array(&mut self, peek: Peek, place: &str) -> Step<Array> {
         let is_mask = place.ends_with("mask");
-        let mut array = Growing { is_mask, ..Growing::default() };
+        let mut array = Growing {
+            is_mask,
+            ..Growing::default()
+        };
         match peek {
             Peek::Array => self.list(&mut array, 0)?,
             _ => self.element(&mut array, peek, 0)?,
@@ -256,7 +285,8 @@ impl<'a> Reader<'a> {
     #[cold]
     fn unusual_element(&mut self, peek: Peek) -> Step<f64> {
         let found = self.value(peek, "[]", 2)?;
-        let error = || Error::schema(format_args!("expected a number, found {}", brief(&found))).into();
+        let error =
+            || Error::schema(format_args!("expected a number, found {}", brief(&found))).into();
         found.as_str().and_then(non_finite).ok_or_else(error)
     }
 }
@@ -266,16 +296,24 @@ fn exact_number(bytes: &[u8]) -> Result<Value> {
     if bytes.iter().all(|&b| b == b'-' || b.is_ascii_digit()) {
         return serde_json::from_slice(bytes).map_err(Error::schema);
     }
-    NumberFloat::from_bytes(bytes, true).map(|x| number(x.0)).map_err(Error::schema)
+    NumberFloat::from_bytes(bytes, true)
+        .map(|x| number(x.0))
+        .map_err(Error::schema)
 }
 
 #[cold]
 fn ragged(found: impl Display, expected: impl Display) -> Fault {
     let message = format_args!("has {found} where earlier rows have {expected}");
-    Error::shape(format_args!("{message}; make the array rectangular, with null for gaps")).into()
+    Error::shape(format_args!(
+        "{message}; make the array rectangular, with null for gaps"
+    ))
+    .into()
 }
 
 #[cold]
 fn too_deep() -> Fault {
-    Error::scope(format_args!("nested deeper than the limit of {MAX_DEPTH}; flatten it")).into()
+    Error::scope(format_args!(
+        "nested deeper than the limit of {MAX_DEPTH}; flatten it"
+    ))
+    .into()
 }

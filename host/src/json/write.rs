@@ -16,7 +16,8 @@ pub trait ToJson {
     /// The JSON text.
     fn to_json(&self) -> String {
         let mut bytes = Vec::new();
-        self.write_json(&mut bytes).expect("a Vec accepts every write");
+        self.write_json(&mut bytes)
+            .expect("a Vec accepts every write");
         String::from_utf8(bytes).expect("JSON is UTF-8")
     }
 
@@ -153,7 +154,11 @@ impl<T: Element> ToJson for Nested<'_, T> {
         if data.is_empty() {
             let filled = shape.iter().take_while(|&&len| len > 0).collect::<Vec<_>>();
             let nest = |inner, &&len| Value::Array(vec![inner; len]);
-            return filled.iter().rev().fold(Value::Array(Vec::new()), nest).write_json(out);
+            return filled
+                .iter()
+                .rev()
+                .fold(Value::Array(Vec::new()), nest)
+                .write_json(out);
         }
         out.write_all(&b"[".repeat(shape.len()))?;
         let mut texts = vec![Vec::new(); BLOCKS];

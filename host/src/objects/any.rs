@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use super::family::is_manifest;
 use super::keywords::keywords;
 use super::{
-    Canonical, DerivativeBatch, FieldBatch, GeneratorFamily, InvariantMapSpec, Members, ResidualBatch,
-    VerificationReport,
+    Canonical, DerivativeBatch, FieldBatch, GeneratorFamily, InvariantMapSpec, Members,
+    ResidualBatch, VerificationReport,
 };
 use crate::json::ToJson;
 use crate::{Error, Result};
@@ -67,13 +67,20 @@ impl Kind {
         if is_manifest(members) {
             return Some(Self::GeneratorFamily);
         }
-        Self::ALL.iter().copied().find(|kind| kind.keys().iter().any(|key| members.has(key)))
+        Self::ALL
+            .iter()
+            .copied()
+            .find(|kind| kind.keys().iter().any(|key| members.has(key)))
     }
 }
 
 impl Canonical for AnyObject {
     fn from_members(members: Members) -> Result<Self> {
-        let unknown = || Error::schema("the keys match no canonical object; name its type to see what is missing");
+        let unknown = || {
+            Error::schema(
+                "the keys match no canonical object; name its type to see what is missing",
+            )
+        };
         Self::of_kind(Kind::of(&members).ok_or_else(unknown)?, members)
     }
 }

@@ -34,11 +34,19 @@ const LAYOUT: &str = "component_major";
 impl BasisSpec {
     /// The basis that a schema 0.1 payload implies: ξ affine in t, x and u.
     pub(super) fn translation() -> Self {
-        let term = |label: &str, powers: [u32; 3]| BasisTerm { label: label.into(), powers: powers.into() };
+        let term = |label: &str, powers: [u32; 3]| BasisTerm {
+            label: label.into(),
+            powers: powers.into(),
+        };
         Self {
             variables: ["t", "x", "u"].map(String::from).into(),
             component_names: vec!["xi".into()],
-            basis_terms: vec![term("1", [0, 0, 0]), term("t", [1, 0, 0]), term("x", [0, 1, 0]), term("u", [0, 0, 1])],
+            basis_terms: vec![
+                term("1", [0, 0, 0]),
+                term("t", [1, 0, 0]),
+                term("x", [0, 1, 0]),
+                term("u", [0, 0, 1]),
+            ],
         }
     }
 
@@ -64,7 +72,10 @@ impl BasisSpec {
     pub(super) fn from_members(mut members: Members) -> Result<Self> {
         let term = |value| {
             let mut term = Members::new(value, "")?;
-            Ok(BasisTerm { label: term.text("label")?, powers: term.list("powers", power)? })
+            Ok(BasisTerm {
+                label: term.text("label")?,
+                powers: term.list("powers", power)?,
+            })
         };
         let basis = Self {
             variables: members.texts("variables")?,
@@ -82,7 +93,11 @@ impl BasisSpec {
             "basis_spec.term_ordering: differs from the labels of basis_terms; list them in that order"
         );
         let layout = members.text("layout")?;
-        ensure!(layout == LAYOUT, schema, "basis_spec.layout: found {layout:?}; give {LAYOUT}");
+        ensure!(
+            layout == LAYOUT,
+            schema,
+            "basis_spec.layout: found {layout:?}; give {LAYOUT}"
+        );
         Ok(basis)
     }
 
@@ -99,6 +114,10 @@ impl BasisSpec {
 }
 
 fn power(value: Value) -> Result<u32> {
-    let whole = value.as_f64().filter(|&power| f64::from(power as u32) == power);
-    whole.map(|power| power as u32).ok_or_else(|| expected("a whole number, 0 or more", &value))
+    let whole = value
+        .as_f64()
+        .filter(|&power| f64::from(power as u32) == power);
+    whole
+        .map(|power| power as u32)
+        .ok_or_else(|| expected("a whole number, 0 or more", &value))
 }

@@ -20,12 +20,20 @@ pub fn is_uniform(coordinates: &[f64]) -> bool {
 fn first_off_line(coordinates: &[f64]) -> Option<usize> {
     let (&first, &last) = (coordinates.first()?, coordinates.last()?);
     let step = step(coordinates);
-    let reach = if first.abs() > last.abs() { first.abs() } else { last.abs() };
+    let reach = if first.abs() > last.abs() {
+        first.abs()
+    } else {
+        last.abs()
+    };
     let rounding = reach * f64::from(f32::EPSILON);
     // Far from the origin, float32 rounding exceeds a step and would excuse any
     // grid. That much is granted only to numbers that float32 can hold.
     let is_single = coordinates.iter().all(|&c| f64::from(c as f32) == c);
-    let most = if is_single { f64::INFINITY } else { 0.1 * step.abs() };
+    let most = if is_single {
+        f64::INFINITY
+    } else {
+        0.1 * step.abs()
+    };
     let allowed = |gap: f64| gap <= 1e-3 * step.abs() || (gap <= rounding && gap <= most);
     (0..coordinates.len()).find(|&i| !allowed((coordinates[i] - (first + i as f64 * step)).abs()))
 }
@@ -34,7 +42,11 @@ fn first_off_line(coordinates: &[f64]) -> Option<usize> {
 pub(super) fn check(coordinates: &[f64], declared_uniform: bool) -> Result<()> {
     let step = step(coordinates);
     for (i, c) in coordinates.iter().enumerate() {
-        ensure!(c.is_finite(), schema, "entry {i} is {c}; give a finite number");
+        ensure!(
+            c.is_finite(),
+            schema,
+            "entry {i} is {c}; give a finite number"
+        );
     }
     for (i, pair) in coordinates.windows(2).enumerate() {
         let (a, b) = (pair[0], pair[1]);

@@ -38,7 +38,11 @@ impl DerivativeParts {
     fn check_shapes(&self, shape: &[usize], owner: &str) -> Result<()> {
         for (name, array) in &self.derivatives {
             let found = array.shape();
-            ensure!(found == shape, shape, "derivatives.{name}: has shape {found:?}, but {owner} has {shape:?}");
+            ensure!(
+                found == shape,
+                shape,
+                "derivatives.{name}: has shape {found:?}, but {owner} has {shape:?}"
+            );
         }
         Ok(())
     }
@@ -47,7 +51,10 @@ impl DerivativeParts {
 impl DerivativeBatch {
     /// The derivative called `name`.
     pub fn get(&self, name: &str) -> Option<&Array> {
-        self.derivatives.iter().find(|entry| entry.0 == name).map(|entry| &entry.1)
+        self.derivatives
+            .iter()
+            .find(|entry| entry.0 == name)
+            .map(|entry| &entry.1)
     }
 
     /// Checks that these have `field`'s shape, and name only its fields and axes.
@@ -57,7 +64,9 @@ impl DerivativeBatch {
         for (name, _) in &self.derivatives {
             let (of, wrt) = name.rsplit_once('_').unwrap_or((name, ""));
             ensure!(
-                fields.iter().any(|field| field == of) && !wrt.is_empty() && wrt.chars().all(|axis| axes.contains(axis)),
+                fields.iter().any(|field| field == of)
+                    && !wrt.is_empty()
+                    && wrt.chars().all(|axis| axes.contains(axis)),
                 schema,
                 "derivatives.{name}: give one of the fields {fields:?}, an underscore, and axes out of {axes:?}"
             );
@@ -85,7 +94,10 @@ impl Canonical for DerivativeBatch {
 
 impl ToJson for DerivativeBatch {
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        let arrays = self.derivatives.iter().map(|(name, array)| (&**name, array as _));
+        let arrays = self
+            .derivatives
+            .iter()
+            .map(|(name, array)| (&**name, array as _));
         Object(vec![
             ("schema_version", &"0.1"),
             ("derivatives", &Object(arrays.collect())),

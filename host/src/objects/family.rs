@@ -36,7 +36,13 @@ checked! {
 const UNIT_TOLERANCE: f64 = 1.001e-5;
 const LEGACY_PARAMETERIZATION: &str = "polynomial_translation_affine";
 const MANIFEST_TYPE: &str = "pdelie.generator_family_export";
-const MANIFEST_EXTRAS: [&str; 5] = ["pdelie_version", "symbolic", "diagnostics", "provenance", "compatibility_hints"];
+const MANIFEST_EXTRAS: [&str; 5] = [
+    "pdelie_version",
+    "symbolic",
+    "diagnostics",
+    "provenance",
+    "compatibility_hints",
+];
 
 impl FamilyParts {
     fn check(&self) -> Result<()> {
@@ -46,12 +52,16 @@ impl FamilyParts {
         let width = self.basis_spec.component_names.len() * self.basis_spec.basis_terms.len();
         let shape = self.coefficients.shape();
         ensure!(
-            matches!(*shape, [1.., columns] if columns == width),
+            matches!(*shape, [rows, columns] if rows > 0 && columns == width),
             shape,
             "coefficients: has shape {shape:?}; give one or more rows of {width}, one number for each component and term"
         );
         for (i, row) in self.coefficients.data().chunks(width).enumerate() {
-            ensure!(row.iter().all(|c| c.is_finite()), shape, "coefficients[{i}]: give only finite numbers");
+            ensure!(
+                row.iter().all(|c| c.is_finite()),
+                shape,
+                "coefficients[{i}]: give only finite numbers"
+            );
             let norm = row.iter().map(|c| c * c).sum::<f64>().sqrt();
             ensure!(
                 self.normalization != "l2_unit" || (norm - 1.0).abs() <= UNIT_TOLERANCE,
@@ -60,9 +70,15 @@ impl FamilyParts {
             );
         }
         if let Some(names) = &self.generator_names {
-            names.iter().try_for_each(|name| check_text("generator_names", name))?;
+            names
+                .iter()
+                .try_for_each(|name| check_text("generator_names", name))?;
             let (found, rows) = (names.len(), shape[0]);
-            ensure!(found == rows, shape, "generator_names: has {found} names; give {rows}, one a row");
+            ensure!(
+                found == rows,
+                shape,
+                "generator_names: has {found} names; give {rows}, one a row"
+            );
         }
         Ok(())
     }
@@ -71,7 +87,9 @@ impl FamilyParts {
 impl GeneratorFamily {
     /// The coefficients of each generator.
     pub fn rows(&self) -> impl ExactSizeIterator<Item = &[f64]> {
-        self.coefficients.data().chunks(self.coefficients.shape()[1])
+        self.coefficients
+            .data()
+            .chunks(self.coefficients.shape()[1])
     }
 }
 
@@ -82,10 +100,18 @@ pub(super) fn is_manifest(members: &Members) -> bool {
 fn from_manifest(mut manifest: Members) -> Result<GeneratorFamily> {
     manifest.version("manifest_schema_version", &["0.1"])?;
     let kind = manifest.text("manifest_type")?;
-    ensure!(kind == MANIFEST_TYPE, schema, "manifest_type: found {kind:?}; give {MANIFEST_TYPE}");
+    ensure!(
+        kind == MANIFEST_TYPE,
+        schema,
+        "manifest_type: found {kind:?}; give {MANIFEST_TYPE}"
+    );
     let family = from_payload(manifest.inner("generator_family")?)?;
     for key in manifest.keys() {
-        ensure!(MANIFEST_EXTRAS.contains(&&*key), schema, "{key}: a manifest has no such key; move it into provenance");
+        ensure!(
+            MANIFEST_EXTRAS.contains(&&*key),
+            schema,
+            "{key}: a manifest has no such key; move it into provenance"
+        );
     }
     ensure!(
         family.parameterization.starts_with("polynomial"),
@@ -108,7 +134,10 @@ fn from_payload(mut members: Members) -> Result<GeneratorFamily> {
         let row = members.vector("coefficients")?;
         (BasisSpec::translation(), Array::new([1, row.len()], row)?)
     } else {
-        (BasisSpec::from_members(members.inner("basis_spec")?)?, members.array("coefficients")?)
+        (
+            BasisSpec::from_members(members.inner("basis_spec")?)?,
+            members.array("coefficients")?,
+        )
     };
     GeneratorFamily::new(FamilyParts {
         parameterization,
@@ -116,7 +145,9 @@ fn from_payload(mut members: Members) -> Result<GeneratorFamily> {
         basis_spec,
         normalization: members.text("normalization")?,
         generator_names: members.optional("generator_names", Members::texts)?,
-        diagnostics: members.optional("diagnostics", Members::map)?.unwrap_or_default(),
+        diagnostics: members
+            .optional("diagnostics", Members::map)?
+            .unwrap_or_default(),
     })
 }
 

@@ -44,7 +44,9 @@ impl FieldParts {
         coords: BTreeMap<Dim, Vec<f64>>,
         var_names: Vec<String>,
     ) -> Self {
-        let uniform = coords.iter().all(|(dim, c)| dim.axis_name().is_none() || is_uniform(c));
+        let uniform = coords
+            .iter()
+            .all(|(dim, c)| dim.axis_name().is_none() || is_uniform(c));
         let metadata = object! {
             "boundary_conditions": {},
             "coordinate_system": "cartesian",
@@ -52,7 +54,15 @@ impl FieldParts {
             "grid_type": "rectilinear",
             "parameter_tags": {},
         };
-        Self { values, dims, coords, var_names, metadata, preprocess_log: Vec::new(), mask: None }
+        Self {
+            values,
+            dims,
+            coords,
+            var_names,
+            metadata,
+            preprocess_log: Vec::new(),
+            mask: None,
+        }
     }
 
     /// Sets the boundary condition of `dim`, such as `"periodic"`.
@@ -74,13 +84,20 @@ impl FieldParts {
 
     /// Whether the grid is declared uniform.
     pub fn is_uniform(&self) -> bool {
-        self.metadata.get("grid_regularity").is_some_and(|value| value == "uniform")
+        self.metadata
+            .get("grid_regularity")
+            .is_some_and(|value| value == "uniform")
     }
 
     /// The numbers among `metadata.parameter_tags`.
     pub fn parameters(&self) -> impl Iterator<Item = (&str, f64)> {
-        let tags = self.metadata.get("parameter_tags").and_then(Value::as_object);
-        tags.into_iter().flatten().filter_map(|(name, value)| Some((&**name, value.as_f64()?)))
+        let tags = self
+            .metadata
+            .get("parameter_tags")
+            .and_then(Value::as_object);
+        tags.into_iter()
+            .flatten()
+            .filter_map(|(name, value)| Some((&**name, value.as_f64()?)))
     }
 
     /// One of the [parameters](Self::parameters).
@@ -99,28 +116,54 @@ impl FieldParts {
         );
         check_names("var_names", &self.var_names)?;
         let (names, fields) = (self.var_names.len(), shape[shape.len() - 1]);
-        ensure!(names == fields, shape, "var_names: has {names} names, but values has {fields} fields");
-        ensure!(!shape.contains(&0), shape, "values: shape {shape:?} holds no samples");
+        ensure!(
+            names == fields,
+            shape,
+            "var_names: has {names} names, but values has {fields} fields"
+        );
+        ensure!(
+            !shape.contains(&0),
+            shape,
+            "values: shape {shape:?} holds no samples"
+        );
         self.check_coords()?;
         self.check_metadata()?;
         let samples = self.values.data().len();
         let flags = self.mask.as_ref().map_or(samples, Vec::len);
-        ensure!(flags == samples, shape, "mask: has {flags} entries, but values has {samples}");
+        ensure!(
+            flags == samples,
+            shape,
+            "mask: has {flags} entries, but values has {samples}"
+        );
         Ok(())
     }
 
     fn check_coords(&self) -> Result<()> {
         for dim in self.dims.iter().filter(|dim| dim.axis_name().is_some()) {
             let given = self.coords.contains_key(dim);
-            ensure!(given, schema, "coords.{dim}: is missing; give the coordinates of {dim}");
+            ensure!(
+                given,
+                schema,
+                "coords.{dim}: is missing; give the coordinates of {dim}"
+            );
         }
         for dim in self.coords.keys() {
-            ensure!(self.dims.contains(dim), schema, "coords.{dim}: is not in dims; remove it");
+            ensure!(
+                self.dims.contains(dim),
+                schema,
+                "coords.{dim}: is not in dims; remove it"
+            );
         }
         for (dim, &len) in self.dims.iter().zip(self.values.shape()) {
-            let Some(coords) = self.coords.get(dim) else { continue };
+            let Some(coords) = self.coords.get(dim) else {
+                continue;
+            };
             let found = coords.len();
-            ensure!(found == len, shape, "coords.{dim}: has {found} entries, but that axis of values has {len}");
+            ensure!(
+                found == len,
+                shape,
+                "coords.{dim}: has {found} entries, but that axis of values has {len}"
+            );
             if dim.axis_name().is_some() {
                 coordinates::check(coords, self.is_uniform()).at(format_args!("coords.{dim}"))?;
             }
@@ -130,8 +173,18 @@ impl FieldParts {
 
     fn check_metadata(&self) -> Result<()> {
         let metadata = &self.metadata;
-        for key in ["boundary_conditions", "coordinate_system", "grid_regularity", "grid_type", "parameter_tags"] {
-            ensure!(metadata.contains_key(key), schema, "metadata.{key}: this required key is missing; add it");
+        for key in [
+            "boundary_conditions",
+            "coordinate_system",
+            "grid_regularity",
+            "grid_type",
+            "parameter_tags",
+        ] {
+            ensure!(
+                metadata.contains_key(key),
+                schema,
+                "metadata.{key}: this required key is missing; add it"
+            );
         }
         let (grid, regularity) = (&metadata["grid_type"], &metadata["grid_regularity"]);
         ensure!(
@@ -141,14 +194,19 @@ impl FieldParts {
             brief(grid)
         );
         ensure!(
-            matches!(regularity.as_str(), Some("uniform" | "nonuniform" | "non-uniform" | "non_uniform")),
+            matches!(
+                regularity.as_str(),
+                Some("uniform" | "nonuniform" | "non-uniform" | "non_uniform")
+            ),
             scope,
             "metadata.grid_regularity: found {}; give \"uniform\" or \"nonuniform\"",
             brief(regularity)
         );
         let mapping = |key| {
             let value: &Value = &metadata[key];
-            value.as_object().ok_or_else(|| expected("an object", value).at(format_args!("metadata.{key}")))
+            value
+                .as_object()
+                .ok_or_else(|| expected("an object", value).at(format_args!("metadata.{key}")))
         };
         mapping("parameter_tags")?;
         for (axis, condition) in mapping("boundary_conditions")? {
@@ -167,15 +225,27 @@ impl FieldParts {
 }
 
 fn check_rank(shape: &[usize], dims: usize) -> Result<()> {
-    ensure!(shape.len() == dims, shape, "values: has shape {shape:?}, but dims names {dims} axes; name each axis");
+    ensure!(
+        shape.len() == dims,
+        shape,
+        "values: has shape {shape:?}, but dims names {dims} axes; name each axis"
+    );
     Ok(())
 }
 
 fn flags(mask: &Array, shape: &[usize]) -> Result<Vec<bool>> {
     let found = mask.shape();
-    ensure!(found == shape, shape, "has shape {found:?}; give it the shape of values, {shape:?}");
+    ensure!(
+        found == shape,
+        shape,
+        "has shape {found:?}; give it the shape of values, {shape:?}"
+    );
     let binary = mask.data().iter().all(|&flag| flag == 0.0 || flag == 1.0);
-    ensure!(binary, schema, "give only true (missing) and false, or 1 and 0");
+    ensure!(
+        binary,
+        schema,
+        "give only true (missing) and false, or 1 and 0"
+    );
     Ok(mask.data().iter().map(|&flag| flag == 1.0).collect())
 }
 
@@ -188,7 +258,10 @@ impl Canonical for FieldBatch {
         let values = members.array("values")?;
         let dims = members.texts("dims")?;
         check_rank(values.shape(), dims.len())?;
-        let dims = dims.iter().map(|dim| dim.parse().at("dims")).collect::<Result<_>>()?;
+        let dims = dims
+            .iter()
+            .map(|dim| dim.parse().at("dims"))
+            .collect::<Result<_>>()?;
         let mut axes = members.inner("coords")?;
         let coords = (axes.keys().iter())
             .map(|key| Ok((key.parse().at("coords")?, axes.vector(key)?)))
@@ -200,7 +273,9 @@ impl Canonical for FieldBatch {
             var_names: members.texts("var_names")?,
             metadata: members.map("metadata")?,
             preprocess_log: members.list("preprocess_log", members::object)?,
-            mask: mask.map(|mask| flags(&mask, values.shape()).at("mask")).transpose()?,
+            mask: mask
+                .map(|mask| flags(&mask, values.shape()).at("mask"))
+                .transpose()?,
             values,
         })
     }
@@ -208,8 +283,14 @@ impl Canonical for FieldBatch {
 
 impl ToJson for FieldBatch {
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        let coords = self.coords.iter().map(|(dim, coords)| (dim.name(), coords as _));
-        let mask = self.mask.as_ref().map(|mask| Nested(self.values.shape(), mask));
+        let coords = self
+            .coords
+            .iter()
+            .map(|(dim, coords)| (dim.name(), coords as _));
+        let mask = self
+            .mask
+            .as_ref()
+            .map(|mask| Nested(self.values.shape(), mask));
         Object(vec![
             ("schema_version", &"0.1"),
             ("values", &self.values),

@@ -33,7 +33,11 @@ checked! {
 
 impl MapParts {
     fn check(&self) -> Result<()> {
-        let has_text = |map: &Map, key| map.get(key).and_then(Value::as_str).is_some_and(|text| !text.is_empty());
+        let has_text = |map: &Map, key| {
+            map.get(key)
+                .and_then(Value::as_str)
+                .is_some_and(|text| !text.is_empty())
+        };
         ensure!(
             has_text(&self.generator_metadata, "parameterization"),
             schema,
@@ -41,7 +45,8 @@ impl MapParts {
         );
         check_text("construction_method", &self.construction_method)?;
         ensure!(
-            self.domain_validity == DomainValidity::Global || has_text(&self.diagnostics, "validity_note"),
+            self.domain_validity == DomainValidity::Global
+                || has_text(&self.diagnostics, "validity_note"),
             schema,
             "diagnostics.validity_note: is missing or empty; say where a map that is not global holds"
         );
@@ -54,7 +59,9 @@ impl MapParts {
                     "diagnostics.approximation_note: is missing or empty; say how the map is approximate"
                 );
             }
-            Some(other) => return Err(expected("true or false", other).at("diagnostics.approximate")),
+            Some(other) => {
+                return Err(expected("true or false", other).at("diagnostics.approximate"));
+            }
         }
         Ok(())
     }

@@ -24,13 +24,24 @@ impl Members {
             matches!(key, "values" | "mask" | "residual") || place.starts_with("derivatives.")
         };
         let (value, arrays) = json::parse_with_arrays(bytes, is_array)?;
-        Ok(Self { arrays, ..Self::new(value, "")? })
+        Ok(Self {
+            arrays,
+            ..Self::new(value, "")?
+        })
     }
 
     pub(super) fn new(value: Value, place: &str) -> Result<Self> {
-        let prefix = if place.is_empty() { String::new() } else { format!("{place}.") };
+        let prefix = if place.is_empty() {
+            String::new()
+        } else {
+            format!("{place}.")
+        };
         let map = object(value).at(if place.is_empty() { "top level" } else { place })?;
-        Ok(Self { map, arrays: Arrays::new(), prefix })
+        Ok(Self {
+            map,
+            arrays: Arrays::new(),
+            prefix,
+        })
     }
 
     /// Whether `key` is present and not null.
@@ -60,7 +71,9 @@ impl Members {
     fn check_spelling(&self, key: &str) -> Result<()> {
         let alike = |other: &&String| *other != key && other.trim().eq_ignore_ascii_case(key);
         match self.map.keys().find(alike) {
-            Some(other) => Err(Error::schema(format_args!("spell this key {key:?}")).at(self.place(other))),
+            Some(other) => {
+                Err(Error::schema(format_args!("spell this key {key:?}")).at(self.place(other)))
+            }
             None => Ok(()),
         }
     }
@@ -68,7 +81,11 @@ impl Members {
     fn take<T>(&mut self, key: &str, convert: impl FnOnce(Value) -> Result<T>) -> Result<T> {
         self.check_spelling(key)?;
         let missing = || Error::schema("this required key is missing; add it");
-        self.map.swap_remove(key).ok_or_else(missing).and_then(convert).at(self.place(key))
+        self.map
+            .swap_remove(key)
+            .ok_or_else(missing)
+            .and_then(convert)
+            .at(self.place(key))
     }
 
     pub(super) fn text(&mut self, key: &str) -> Result<String> {
@@ -80,7 +97,11 @@ impl Members {
     }
 
     pub(super) fn flag(&mut self, key: &str) -> Result<bool> {
-        self.take(key, |value| value.as_bool().ok_or_else(|| expected("true or false", &value)))
+        self.take(key, |value| {
+            value
+                .as_bool()
+                .ok_or_else(|| expected("true or false", &value))
+        })
     }
 
     pub(super) fn map(&mut self, key: &str) -> Result<Map> {
@@ -115,13 +136,19 @@ impl Members {
             _ => Ok(value),
         })?;
         let place = self.place(key);
-        self.arrays.remove(&place).map_or_else(|| json::parse_array(&value, &place), Ok)
+        self.arrays
+            .remove(&place)
+            .map_or_else(|| json::parse_array(&value, &place), Ok)
     }
 
     pub(super) fn vector(&mut self, key: &str) -> Result<Vec<f64>> {
         let (array, place) = (self.array(key)?, self.place(key));
         let shape = array.shape();
-        ensure!(shape.len() == 1, shape, "{place}: has shape {shape:?}; give a flat list");
+        ensure!(
+            shape.len() == 1,
+            shape,
+            "{place}: has shape {shape:?}; give a flat list"
+        );
         Ok(array.into_data())
     }
 
@@ -129,16 +156,27 @@ impl Members {
     pub(super) fn version(&mut self, key: &str, known: &[&str]) -> Result<String> {
         self.take(key, |value| {
             // An unquoted 0.1 can mean only one thing.
-            let version = if value.is_number() { value.to_string() } else { text(value)? };
+            let version = if value.is_number() {
+                value.to_string()
+            } else {
+                text(value)?
+            };
             let readable = known.join(" or ");
-            ensure!(known.contains(&&*version), schema, "found {version:?}; give {readable}");
+            ensure!(
+                known.contains(&&*version),
+                schema,
+                "found {version:?}; give {readable}"
+            );
             Ok(version)
         })
     }
 }
 
 pub(super) fn expected(wanted: &str, found: &Value) -> Error {
-    Error::schema(format_args!("expected {wanted}, found {}", json::brief(found)))
+    Error::schema(format_args!(
+        "expected {wanted}, found {}",
+        json::brief(found)
+    ))
 }
 
 pub(super) fn text(value: Value) -> Result<String> {

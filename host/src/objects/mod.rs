@@ -23,6 +23,7 @@ use std::path::Path;
 pub use any::{AnyObject, Kind};
 pub use basis::{BasisSpec, BasisTerm};
 pub use coordinates::is_uniform;
+pub(crate) use coordinates::step;
 pub use derivatives::{DerivativeBatch, DerivativeParts};
 pub use family::{FamilyParts, GeneratorFamily};
 pub use field::{FieldBatch, FieldParts};
@@ -99,7 +100,11 @@ macro_rules! checked {
 use checked;
 
 fn check_text(place: &str, text: &str) -> Result<()> {
-    ensure!(!text.is_empty(), schema, "{place}: is empty; give some text");
+    ensure!(
+        !text.is_empty(),
+        schema,
+        "{place}: is empty; give some text"
+    );
     Ok(())
 }
 
@@ -107,9 +112,21 @@ fn check_text(place: &str, text: &str) -> Result<()> {
 fn check_names<'a>(place: &str, names: impl IntoIterator<Item = &'a String>) -> Result<()> {
     let mut seen = BTreeSet::new();
     for name in names {
-        ensure!(!name.is_empty(), schema, "{place}: has an empty name; name every entry");
-        ensure!(seen.insert(name), schema, "{place}: {name:?} appears twice; rename one");
+        ensure!(
+            !name.is_empty(),
+            schema,
+            "{place}: has an empty name; name every entry"
+        );
+        ensure!(
+            seen.insert(name),
+            schema,
+            "{place}: {name:?} appears twice; rename one"
+        );
     }
-    ensure!(!seen.is_empty(), schema, "{place}: is empty; give at least one entry");
+    ensure!(
+        !seen.is_empty(),
+        schema,
+        "{place}: is empty; give at least one entry"
+    );
     Ok(())
 }

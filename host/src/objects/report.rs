@@ -31,11 +31,24 @@ impl ReportParts {
     fn check(&self) -> Result<()> {
         check_text("norm", &self.norm)?;
         let (len, errors) = (self.epsilon_values.len(), self.error_curve.len());
-        ensure!(len >= 5, shape, "epsilon_values: has {len} entries; give at least 5");
-        ensure!(errors == len, shape, "error_curve: has {errors} entries; give {len}, one for each epsilon");
+        ensure!(
+            len >= 5,
+            shape,
+            "epsilon_values: has {len} entries; give at least 5"
+        );
+        ensure!(
+            errors == len,
+            shape,
+            "error_curve: has {errors} entries; give {len}, one for each epsilon"
+        );
         for (i, pair) in self.epsilon_values.windows(2).enumerate() {
             let (a, b) = (pair[0], pair[1]);
-            ensure!(a < b, shape, "epsilon_values[{}]: {b} follows {a}; make the list strictly increasing", i + 1);
+            ensure!(
+                a < b,
+                shape,
+                "epsilon_values[{}]: {b} follows {a}; make the list strictly increasing",
+                i + 1
+            );
         }
         Ok(())
     }

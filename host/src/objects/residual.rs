@@ -36,7 +36,10 @@ impl ResidualBatch {
     /// for a residual taken on windows, each of its trajectories.
     pub fn validate_against(&self, field: &FieldBatch) -> Result<()> {
         let (found, shape) = (self.residual.shape(), field.values.shape());
-        let windowed = matches!(self.definition_type, DefinitionType::Weak | DefinitionType::Surrogate);
+        let windowed = matches!(
+            self.definition_type,
+            DefinitionType::Weak | DefinitionType::Surrogate
+        );
         let fits = |((dim, found), len): ((&Dim, &usize), &usize)| match dim {
             Dim::Var => true,
             Dim::Batch => found == len,

@@ -12,7 +12,12 @@ fn schema_cases_get_pdelies_error_types() {
     for line in cases.lines() {
         let case = json::parse(line.as_bytes()).unwrap();
         scratch.write("case.json", case["payload"].to_json());
-        let with_kind = ["validate", "case.json", "--kind", case["kind"].as_str().unwrap()];
+        let with_kind = [
+            "validate",
+            "case.json",
+            "--kind",
+            case["kind"].as_str().unwrap(),
+        ];
         for args in [&with_kind[..], &with_kind[..2]] {
             match case["error"].as_str() {
                 Some(error) => {
@@ -29,12 +34,26 @@ fn schema_cases_get_pdelies_error_types() {
 #[ignore = "needs ../shared"]
 fn pdelies_files_round_trip() {
     let scratch = Scratch::new();
-    let kinds = ["field", "shifted", "derivatives", "residual", "report", "family", "map"];
+    let kinds = [
+        "field",
+        "shifted",
+        "derivatives",
+        "residual",
+        "report",
+        "family",
+        "map",
+    ];
     let mut count = 0;
     for entry in std::fs::read_dir(shared("expected/pdelie")).unwrap() {
         let path = entry.unwrap().path().display().to_string();
-        if kinds.iter().any(|kind| path.ends_with(&format!(".{kind}.json"))) {
-            assert!(scratch.json(&["validate", &path]) == json::read(&path).unwrap(), "{path}");
+        if kinds
+            .iter()
+            .any(|kind| path.ends_with(&format!(".{kind}.json")))
+        {
+            assert!(
+                scratch.json(&["validate", &path]) == json::read(&path).unwrap(),
+                "{path}"
+            );
             count += 1;
         }
     }
