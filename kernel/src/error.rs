@@ -35,6 +35,8 @@ pub enum Error {
     #[error("a parameter is NaN or infinite")]
     NotFinite = 11,
     // Gauge, decoder and policies: 20 to 39.
+    #[error("a tuple needs at least one numerator")]
+    NoNumerator = 20,
 
     // Programs, weak form and monitor: 40 to 59.
     #[error("a program needs a term, and may read only its inputs and earlier results")]

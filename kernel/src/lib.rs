@@ -4,11 +4,14 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
+pub mod decode;
 mod error;
+pub mod gauge;
 pub mod grid;
 #[allow(dead_code, unused_imports, unused_macros)]
 mod lanes;
 pub mod program;
+pub mod policy;
 pub mod weak;
 
 pub use error::{Error, Result};

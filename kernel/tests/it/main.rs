@@ -1,3 +1,4 @@
 //! The kernel, through its public interface.
 
+mod decode;
 mod weak;

@@ -1,0 +1,103 @@
+//! Decoding many tuples at once.
+
+use super::{Decoder, Evidence, Outcome, core};
+use crate::gauge::vector::cover;
+use crate::gauge::{Batch, check_len};
+use crate::lanes::dispatch;
+use crate::{Error, Isa, NAN};
+
+/// The memory that a batch is decoded into.
+/// [`Decision::new`](super::Decision::new) joins an outcome to its core.
+#[derive(Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Outputs<'a> {
+    /// One a tuple.
+    pub outcomes: &'a mut [Outcome],
+    /// Laid out as the numerators are. NaN where there is no core. Cores that
+    /// failed the threshold are here too, so read the outcome first.
+    pub cores: &'a mut [f64],
+    /// One a tuple, NaN where the gauge faulted. Pairs decode faster without.
+    pub scores: Option<&'a mut [f64]>,
+}
+
+impl Decoder {
+    /// Decodes every tuple, with the bits of [`decode_tuple`](Self::decode_tuple).
+    /// `evidence` has one entry a tuple.
+    pub fn decode_batch(
+        &self,
+        isa: Isa,
+        batch: &Batch<'_>,
+        evidence: Option<&[Evidence]>,
+        mut out: Outputs<'_>,
+    ) -> Result<(), Error> {
+        let tuples = batch.layout.tuples();
+        batch.check_like(out.cores, out.outcomes)?;
+        evidence.map_or(Ok(()), |evidence| check_len(evidence, tuples))?;
+        out.scores
+            .as_deref()
+            .map_or(Ok(()), |scores| check_len(scores, tuples))?;
+        let one =
+            |tuple, out: &mut Outputs<'_>| self.decode_one(batch, tuple, Evidence::Unproven, out);
+        // Copies, which the optimiser keeps in registers across the loop.
+        let (decoder, tuples_at_hand) = (*self, *batch);
+        macro_rules! run {
+            ($vector:ident) => {
+                dispatch!(isa, |zero| cover(
+                    zero,
+                    tuples,
+                    &mut out,
+                    #[inline(always)]
+                    move |tuple, out| decoder.$vector(zero, &tuples_at_hand, tuple, out),
+                    one
+                ))
+            };
+        }
+        match (batch.layout.width, &out.scores) {
+            (1, None) => run!(decide_pairs),
+            (1, Some(_)) => run!(decode_pairs),
+            _ => run!(decode_tuples),
+        }
+        for (tuple, &evidence) in evidence.into_iter().flatten().enumerate() {
+            if evidence == Evidence::ProvenZero {
+                self.decode_one(batch, tuple, evidence, &mut out);
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn decode_one(
+        &self,
+        batch: &Batch<'_>,
+        tuple: usize,
+        evidence: Evidence,
+        out: &mut Outputs<'_>,
+    ) {
+        if batch.layout.width == 1
+            && out.scores.is_none()
+            && let (Some(&p), Some(&q)) = (batch.p.get(tuple), batch.q.get(tuple))
+            && let (Some(outcome), Some(core)) =
+                (out.outcomes.get_mut(tuple), out.cores.get_mut(tuple))
+        {
+            let decision = self.decide(p, q, evidence);
+            *outcome = decision.outcome();
+            *core = decision.core_despite_rejection().unwrap_or(NAN);
+            return;
+        }
+        let ((outcome, score), q) = match batch.gauge(tuple) {
+            Ok((gauge, q)) => (self.judge(gauge, q, evidence), q),
+            Err(fault) => ((fault.into(), None), NAN),
+        };
+        batch.layout.scatter(
+            out.cores,
+            tuple,
+            batch.numerators(tuple).map(|p| core(outcome, p, q)),
+        );
+        if let Some(slot) = out.outcomes.get_mut(tuple) {
+            *slot = outcome;
+        }
+        if let Some(slot) = out.scores.as_mut().and_then(|scores| scores.get_mut(tuple)) {
+            *slot = score.unwrap_or(NAN);
+        }
+    }
+}

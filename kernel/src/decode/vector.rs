@@ -1,0 +1,123 @@
+//! Decoding one vector of tuples that have a core.
+//!
+//! Each function starts at `tuple`, and returns the lanes that the scalar code
+//! must redo, or `None` if too few tuples are left. Adding `zero` to a quotient
+//! turns −0 into +0.
+
+use super::{Decoder, Outcome, Outputs};
+use crate::gauge::Batch;
+use crate::gauge::vector::Gauges;
+use crate::lanes::{Lanes, MAX_WIDTH, Mask};
+
+/// The outcomes of a vector, by the lanes below `tau_gap` (low bits) and those
+/// below `tau` (high bits).
+static OUTCOMES: [[Outcome; MAX_WIDTH]; 1 << (2 * MAX_WIDTH)] = {
+    let mut table = [[Outcome::Accepted; _]; _];
+    let mut entry = 0;
+    while entry < MAX_WIDTH << (2 * MAX_WIDTH) {
+        let (bits, lane) = (entry / MAX_WIDTH, entry % MAX_WIDTH);
+        if bits >> (MAX_WIDTH + lane) & 1 == 1 {
+            table[bits][lane] = Outcome::BelowThreshold;
+        } else if bits >> lane & 1 == 1 {
+            table[bits][lane] = Outcome::AcceptedInGap;
+        }
+        entry += 1;
+    }
+    table
+};
+
+#[inline(always)]
+fn store_outcomes<L: Lanes>(
+    below_gap: L::Mask,
+    below_tau: L::Mask,
+    tuple: usize,
+    out: &mut Outputs<'_>,
+) -> Option<()> {
+    let row = OUTCOMES.get((below_gap.bits() | below_tau.bits() << MAX_WIDTH) as usize)?;
+    out.outcomes
+        .get_mut(tuple..)?
+        .get_mut(..L::WIDTH)?
+        .copy_from_slice(row.get(..L::WIDTH)?);
+    Some(())
+}
+
+impl Decoder {
+    /// Pairs without scores: [`decide`](Self::decide) on every lane.
+    #[inline(always)]
+    pub(super) fn decide_pairs<L: Lanes>(
+        &self,
+        zero: L,
+        batch: &Batch<'_>,
+        tuple: usize,
+        out: &mut Outputs<'_>,
+    ) -> Option<u32> {
+        let q = zero.load_at(batch.q, tuple)?;
+        let core = zero.load_at(batch.p, tuple)? / q + zero;
+        core.store_at(out.cores, tuple)?;
+        let size = core.abs();
+        let below_gap = zero.splat(self.tau_gap.fails_above).less(size);
+        let below_tau = zero.splat(self.tau.fails_above).less(size);
+        store_outcomes::<L>(below_gap, below_tau, tuple, out)?;
+        let clear_of_gap = below_gap | size.less(zero.splat(self.tau_gap.passes_below));
+        let clear_of_tau = below_tau | size.less(zero.splat(self.tau.passes_below));
+        Some((!(clear_of_gap & clear_of_tau & core.finite_mask() & q.finite_mask())).bits())
+    }
+
+    /// Pairs with scores. One scaled coordinate of a pair is ±1, which saves a division.
+    #[inline(always)]
+    pub(super) fn decode_pairs<L: Lanes>(
+        &self,
+        zero: L,
+        batch: &Batch<'_>,
+        tuple: usize,
+        out: &mut Outputs<'_>,
+    ) -> Option<u32> {
+        let (p, q) = (zero.load_at(batch.p, tuple)?, zero.load_at(batch.q, tuple)?);
+        let core = p / q + zero;
+        core.store_at(out.cores, tuple)?;
+        let (p, q, one) = (p.abs(), q.abs(), zero.splat(1.0));
+        let scaled = p.smaller(q) / p.larger(q);
+        let score = L::select(q.less(p), scaled, one) / (scaled * scaled + one).sqrt();
+        self.store_scores(score, tuple, out)?;
+        Some((!(core.finite_mask() & q.finite_mask())).bits())
+    }
+
+    /// Tuples of any width.
+    #[inline(always)]
+    pub(super) fn decode_tuples<L: Lanes>(
+        &self,
+        zero: L,
+        batch: &Batch<'_>,
+        tuple: usize,
+        out: &mut Outputs<'_>,
+    ) -> Option<u32> {
+        let Gauges {
+            places,
+            q,
+            score,
+            mut ordinary,
+            ..
+        } = Gauges::at(zero, batch, tuple)?;
+        for i in 0..batch.layout.width {
+            let core = places.load(zero, batch.p, i)? / q + zero;
+            places.store(core, out.cores, i)?;
+            ordinary = ordinary & core.finite_mask();
+        }
+        self.store_scores(score, tuple, out)?;
+        Some((!ordinary).bits())
+    }
+
+    #[inline(always)]
+    fn store_scores<L: Lanes>(&self, score: L, tuple: usize, out: &mut Outputs<'_>) -> Option<()> {
+        if let Some(scores) = &mut out.scores {
+            score.store_at(scores, tuple)?;
+        }
+        let below_gap = score.less(score.splat(self.tau_gap.score));
+        store_outcomes::<L>(
+            below_gap,
+            score.less(score.splat(self.tau.score)),
+            tuple,
+            out,
+        )
+    }
+}
