@@ -44,6 +44,10 @@ pub enum Error {
     #[error("a window needs a half-width and a stride of at least 1")]
     Window = 50,
     // Flows and resampling: 60 to 79.
+    #[error("a flow has at most 4 axes, 16 variables in all, and terms of degree 12")]
+    FlowSize = 60,
+    #[error("the flow's variables do not match the axes and fields")]
+    FlowVariable = 61,
 }
 
 impl Error {

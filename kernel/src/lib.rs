@@ -7,11 +7,13 @@
 pub mod decode;
 mod error;
 pub mod gauge;
+pub mod flow;
 pub mod grid;
 #[allow(dead_code, unused_imports, unused_macros)]
 mod lanes;
 pub mod program;
 pub mod policy;
+pub mod resample;
 pub mod weak;
 
 pub use error::{Error, Result};

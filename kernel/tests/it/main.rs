@@ -1,4 +1,5 @@
 //! The kernel, through its public interface.
 
 mod decode;
+mod flow;
 mod weak;
