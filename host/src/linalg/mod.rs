@@ -2,11 +2,12 @@
 //! so their bits would differ from one machine to the next.
 
 mod qr;
+mod subspace;
 mod svd;
 
 use std::ops::{Index, IndexMut};
 
-pub use svd::Svd;
+pub use subspace::Subspace;
 
 /// A matrix, stored column after column.
 #[derive(Debug, Clone, PartialEq)]

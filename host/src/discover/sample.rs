@@ -1,0 +1,125 @@
+//! Seeded points of the jet space that satisfy an equation.
+
+use rayon::prelude::*;
+
+use super::balance::Balance;
+use super::jet::JetSpace;
+use crate::algebra::Frame;
+use crate::equation::{Compiled, Equation, input_order};
+use crate::linalg::{add_multiple, dot, length, scale};
+use crate::random::Random;
+use crate::{Error, Result};
+use liegauge_kernel::program::Input;
+
+/// The algebra does not depend on the points, so their seed is not a setting.
+const SEED: u64 = 0x11e;
+/// Starts for one point. A start fails outside the domain of a function, or far from any solution.
+const MAX_STARTS: usize = 400;
+const MAX_NEWTON_STEPS: usize = 40;
+/// A residual this small, against the size of its terms, is rounding error.
+const SOLVED: f64 = 8.0 * f64::EPSILON;
+/// How readily a field's value moves, against a derivative. It must move where an equation has no derivative.
+const FIELD_MOBILITY: f64 = 1e-3;
+
+/// Draws `count` points: within `frame`, or else wherever the equation's terms matter.
+pub(super) fn solutions(equation: &Equation, space: &JetSpace, frame: Option<&Frame>, count: usize) -> Result<Vec<Vec<f64>>> {
+    let constraints = equation.consequences().ok_or_else(|| {
+        Error::scope("equation", "the derivatives of this system's lower-order equations are too large")
+    })?;
+    let sampler = Sampler { space, constraints, balance: Balance::of(equation, space, frame) };
+    let point = |index| {
+        let mut random = Random::stream(SEED, index as u64);
+        (0..MAX_STARTS).find_map(|_| {
+            let (mut point, sizes) = sampler.start(&mut random, frame.is_none());
+            if let Some(frame) = frame {
+                for (variable, (centre, scale)) in frame.centre.iter().zip(&frame.scale).enumerate() {
+                    point[space.index(equation.variables().input(variable))] = centre + scale * random.uniform(-1.0, 1.0);
+                }
+            }
+            sampler.solve(point, &sizes)
+        })
+    };
+    (0..count).into_par_iter().map(point).collect::<Option<_>>().ok_or_else(|| {
+        Error::scope(
+            "equation",
+            "found no regular real point that satisfies it; check that the equations agree \
+             with each other, and write each as a derivative = the rest",
+        )
+    })
+}
+
+struct Sampler<'a> {
+    space: &'a JetSpace,
+    constraints: Vec<Compiled>,
+    balance: Balance,
+}
+
+impl Sampler<'_> {
+    /// A random point, and the size of each coordinate.
+    ///
+    /// Where no units balance all terms, a `scattered` point has sizes of its own,
+    /// so that each term leads at some points.
+    fn start(&self, random: &mut Random, scattered: bool) -> (Vec<f64>, Vec<f64>) {
+        let Balance { nominal, excess, imbalance } = &self.balance;
+        let spread = if scattered { imbalance * random.uniform(0.0, 1.0) } else { 0.0 };
+        let size = |(nominal, excess): (&f64, &f64)| libm::exp(nominal + excess + spread * random.uniform(-1.0, 1.0));
+        let sizes: Vec<f64> = nominal.iter().zip(excess).map(size).collect();
+        let value = |size: &f64| size * random.uniform(0.2, 1.8).copysign(random.uniform(-1.0, 1.0));
+        (sizes.iter().map(value).collect(), sizes)
+    }
+
+    /// Newton's method with the shortest step, measured in `sizes`.
+    fn solve(&self, mut point: Vec<f64>, sizes: &[f64]) -> Option<Vec<f64>> {
+        let mobility = |(&coordinate, &size): (&Input, &f64)| match coordinate {
+            Input::Axis(_) => 0.0,
+            _ if input_order(coordinate) == 0 => FIELD_MOBILITY * size,
+            _ => size,
+        };
+        let mobility: Vec<f64> = self.space.coordinates.iter().zip(sizes).map(mobility).collect();
+        for _ in 0..MAX_NEWTON_STEPS {
+            let mut solved = true;
+            let mut step = ShortestStep { directions: Vec::new(), step: vec![0.0; point.len()] };
+            for constraint in &self.constraints {
+                let (value, partials) = self.space.gradient(constraint.program(), &point);
+                let terms: f64 = partials.iter().map(|&(index, slope)| (slope * point[index]).abs()).sum();
+                if !(value + terms).is_finite() || partials.iter().all(|&(_, slope)| slope == 0.0) {
+                    return None;
+                }
+                solved &= value.abs() <= SOLVED * terms;
+                let mut normal = vec![0.0; point.len()];
+                partials.into_iter().for_each(|(index, slope)| normal[index] = slope * mobility[index]);
+                step.require(normal, -value);
+            }
+            if solved {
+                return Some(point);
+            }
+            for ((value, step), mobility) in point.iter_mut().zip(step.step).zip(&mobility) {
+                let moved = *value + step * mobility;
+                // An equation such as u_xt = 0 is solved by an exact zero only.
+                *value = if moved.abs() <= SOLVED * value.abs() { 0.0 } else { moved };
+            }
+        }
+        None
+    }
+}
+
+/// The shortest vector that meets linear conditions, which may repeat each other.
+struct ShortestStep {
+    /// An orthonormal basis of the conditions so far.
+    directions: Vec<Vec<f64>>,
+    step: Vec<f64>,
+}
+
+impl ShortestStep {
+    /// Also makes `normal · step` equal to `target`.
+    fn require(&mut self, normal: Vec<f64>, target: f64) {
+        let mut direction = crate::linalg::remainder(self.directions.iter().map(Vec::as_slice), &normal);
+        let size = length(&direction);
+        if size > 1e-12 * length(&normal) {
+            scale(&mut direction, 1.0 / size);
+            let distance = (target - dot(&normal, &self.step)) / size;
+            add_multiple(&mut self.step, distance, &direction);
+            self.directions.push(direction);
+        }
+    }
+}
