@@ -82,7 +82,7 @@ pub(crate) fn parse_with_arrays(
 /// The array in a tree's `value`, whose place is `place`.
 pub(crate) fn parse_array(value: &Value, place: &str) -> Result<Array> {
     let text = value.to_string();
-    let mut reader = Reader::new(text.as_bytes(), |_| true);
+    let mut reader = Reader::new(text.as_bytes(), |_| false);
     let peek = reader.jiter.peek().map_err(Fault::from);
     let array = peek.and_then(|peek| reader.array(peek, place));
     array.map_err(|fault| reader.explain(fault.under(place)))

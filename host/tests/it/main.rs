@@ -3,4 +3,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod json;
+mod manual;
 mod objects;
+mod output;

@@ -13,19 +13,34 @@ use rayon::prelude::*;
 use crate::support::Scratch;
 
 fn pages(folder: &Path) -> Vec<PathBuf> {
-    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let paths = paths.flat_map(|path| if path.is_dir() { pages(&path) } else { vec![path] });
-    paths.filter(|path| path.extension().is_some_and(|extension| extension == "md")).collect()
+    let paths = fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let paths = paths.flat_map(|path| {
+        if path.is_dir() {
+            pages(&path)
+        } else {
+            vec![path]
+        }
+    });
+    paths
+        .filter(|path| path.extension().is_some_and(|extension| extension == "md"))
+        .collect()
 }
 
 /// Each command of a page, with the lines shown under it.
 fn examples(page: &str) -> Vec<(String, Vec<&str>)> {
     let mut examples: Vec<(String, Vec<&str>)> = Vec::new();
-    let blocks = page.split("```console\n").skip(1).map(|rest| rest.split("```").next().unwrap());
+    let blocks = page
+        .split("```console\n")
+        .skip(1)
+        .map(|rest| rest.split("```").next().unwrap());
     for line in blocks.flat_map(str::lines) {
         match (line.strip_prefix("$ "), examples.last_mut()) {
             (Some(command), _) => examples.push((command.into(), Vec::new())),
-            (None, Some((command, _))) if command.ends_with('\\') => *command += &format!("\n{line}"),
+            (None, Some((command, _))) if command.ends_with('\\') => {
+                *command += &format!("\n{line}")
+            }
             (None, Some((_, shown))) => shown.push(line),
             (None, None) => panic!("a console block starts with `$ `, not {line:?}"),
         }
@@ -42,7 +57,9 @@ fn run(scratch: &Scratch, command: &str, shown: &[&str]) -> Result<(), String> {
             shown.join("\n")
         }),
         ["liegauge", ref args @ ..] => {
-            let status = command.rsplit_once("# exit ").map_or(0, |(_, n)| n.trim().parse().unwrap());
+            let status = command
+                .rsplit_once("# exit ")
+                .map_or(0, |(_, n)| n.trim().parse().unwrap());
             let output = scratch.command(args).output().unwrap();
             let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
             if output.status.code() != Some(status) {
@@ -56,7 +73,10 @@ fn run(scratch: &Scratch, command: &str, shown: &[&str]) -> Result<(), String> {
     let squeeze = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
     let mut rest = &*squeeze(&printed);
     for piece in shown.iter().flat_map(|line| line.split("...")).map(squeeze) {
-        rest = rest.split_once(&piece).ok_or(format!("{piece:?} is not in\n{printed}"))?.1;
+        rest = rest
+            .split_once(&piece)
+            .ok_or(format!("{piece:?} is not in\n{printed}"))?
+            .1;
     }
     Ok(())
 }
