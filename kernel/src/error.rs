@@ -34,6 +34,10 @@ pub enum Error {
     Accuracy = 10,
     #[error("a parameter is NaN or infinite")]
     NotFinite = 11,
+    #[error("a sweep needs at least 5 errors, none of them negative")]
+    Sweep = 12,
+    #[error("the step is too small or too large for a derivative of this order: rescale the axis")]
+    Step = 13,
     // Gauge, decoder and policies: 20 to 39.
     #[error("a tuple needs at least one numerator")]
     NoNumerator = 20,

@@ -54,8 +54,13 @@ impl Axis {
         self.len as f64 * self.step
     }
 
-    const fn is_valid(&self) -> bool {
-        self.len > 0 && self.start.is_finite() && self.step != 0.0 && self.period().is_finite()
+    pub(crate) const fn check(&self) -> Result<()> {
+        let finite = self.start.is_finite() && self.period().is_finite();
+        if finite && self.len > 0 && self.step != 0.0 {
+            Ok(())
+        } else {
+            Err(Error::Axis)
+        }
     }
 }
 
@@ -95,7 +100,7 @@ impl Grid {
         };
         while grid.rank < axes.len() {
             let axis = axes[grid.rank];
-            if !axis.is_valid() {
+            if axis.check().is_err() {
                 return Err(Error::Axis);
             }
             grid.points = grid.points.saturating_mul(axis.len);

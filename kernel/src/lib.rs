@@ -6,14 +6,17 @@
 
 pub mod decode;
 mod error;
-pub mod gauge;
 pub mod flow;
+pub mod gauge;
 pub mod grid;
 #[allow(dead_code, unused_imports, unused_macros)]
 mod lanes;
-pub mod program;
+pub mod norm;
 pub mod policy;
+pub mod program;
 pub mod resample;
+pub mod stencil;
+pub mod sweep;
 pub mod weak;
 
 pub use error::{Error, Result};

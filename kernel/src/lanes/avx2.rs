@@ -1,6 +1,6 @@
 //! Four lanes on x86-64, if the CPU has AVX2.
 
-use core::arch::x86_64::{__m256d, _CMP_EQ_OQ, _CMP_LE_OQ, _CMP_LT_OQ};
+use core::arch::x86_64::{__m256d, _CMP_EQ_OQ, _CMP_LE_OQ, _CMP_LT_OQ, _CMP_UNORD_Q};
 
 use pulp::{cast, x86::V3};
 
@@ -129,6 +129,18 @@ impl Lanes for Vector {
             self.1.avx._mm256_cmp_pd::<_CMP_EQ_OQ>(self.0, other.0),
             self.1,
         )
+    }
+    #[inline(always)]
+    fn unordered(self, other: Self) -> Flags {
+        Flags(self.1.avx._mm256_cmp_pd::<_CMP_UNORD_Q>(self.0, other.0), self.1)
+    }
+    #[inline(always)]
+    fn nan_mask(self) -> Flags {
+        self.unordered(self)
+    }
+    #[inline(always)]
+    fn larger(self, other: Self) -> Self {
+        Self(self.1.avx._mm256_max_pd(other.0, self.0), self.1)
     }
     #[inline(always)]
     fn select(mask: Flags, if_true: Self, if_false: Self) -> Self {

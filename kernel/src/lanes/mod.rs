@@ -96,6 +96,13 @@ pub const fn canonical(value: f64) -> f64 {
     f64::from_bits(if is_nan { NAN.to_bits() } else { bits })
 }
 
+/// Makes every NaN in `values` canonical. Hot loops only watch for NaNs, and call this if need be.
+pub(crate) fn canonicalize(values: &mut [f64]) {
+    for value in values {
+        *value = canonical(*value);
+    }
+}
+
 /// The most lanes that a vector has on this target, for sizing scratch buffers.
 pub(crate) const MAX_WIDTH: usize = Unit::WIDTH;
 
@@ -111,6 +118,11 @@ impl Isa {
     #[inline]
     pub fn detect() -> Self {
         Self(Unit::detect())
+    }
+
+    /// The number of lanes.
+    pub(crate) const fn width(self) -> usize {
+        if self.0.is_some() { Unit::WIDTH } else { 1 }
     }
 
     /// `"scalar"`, `"avx2"`, `"neon"` or `"simd128"`.
@@ -236,6 +248,11 @@ pub(crate) trait Lanes:
     #[inline(always)]
     fn nan_mask(self) -> Self::Mask {
         !self.equal(self)
+    }
+    /// Where either vector holds a NaN.
+    #[inline(always)]
+    fn unordered(self, other: Self) -> Self::Mask {
+        self.nan_mask() | other.nan_mask()
     }
     #[inline(always)]
     fn finite_mask(self) -> Self::Mask {

@@ -1,0 +1,332 @@
+//! Norms that neither overflow nor underflow on the way, in one fixed summation order.
+//!
+//! The functions give NaN if a sample is missing. An [`Accumulator`] skips missing samples and
+//! counts them, and gives the same bits however its input is cut into pieces. On `n` samples the
+//! relative error is at most `(n / 16 + 8) * 2^-53`.
+
+use crate::lanes::{Lanes, Mask, dispatch};
+use crate::{Error, Isa, NAN, Result, canonical};
+
+/// What [`relative_l2`] adds to the norm of the reference.
+pub const RELATIVE_FLOOR: f64 = 1e-12;
+
+/// Sample `i` goes to partial sum `i % SUMS`.
+const SUMS: usize = 16;
+/// Groups of `SUMS` samples that are summed before looking for a NaN or an overflow.
+const BLOCK: usize = 64;
+/// A scaled sample this large makes the scale step down. Sums of smaller squares stay finite.
+const LIMIT: f64 = power_of_two(480);
+const UP: f64 = power_of_two(600);
+const DOWN: f64 = power_of_two(-600);
+
+type Group = [f64; SUMS];
+
+const fn power_of_two(exponent: i64) -> f64 {
+    f64::from_bits(((1023 + exponent) as u64) << 52)
+}
+
+/// A measure of the size of many samples.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "lowercase"))]
+pub enum Norm {
+    /// The sum of the magnitudes.
+    L1,
+    /// The root of the sum of the squares.
+    L2,
+    /// The largest magnitude.
+    Max,
+    /// The root of the mean of the squares.
+    Rms,
+}
+
+impl Norm {
+    /// This norm of `values`, or NaN if one is missing.
+    pub fn of(self, isa: Isa, values: &[f64]) -> f64 {
+        let mut total = Accumulator::new(self);
+        total.add(isa, values);
+        if total.missing == 0 {
+            total.value()
+        } else {
+            NAN
+        }
+    }
+
+    #[inline(always)]
+    fn squares(self) -> bool {
+        matches!(self, Self::L2 | Self::Rms)
+    }
+
+    /// A partial sum with one more sample.
+    #[inline(always)]
+    fn include<L: Lanes>(self, sum: L, sample: L) -> L {
+        match self {
+            Self::L1 => sum + sample.abs(),
+            Self::L2 | Self::Rms => sum + sample * sample,
+            Self::Max => sum.larger(sample.abs()),
+        }
+    }
+}
+
+/// The sum of the magnitudes.
+pub fn l1(isa: Isa, values: &[f64]) -> f64 {
+    Norm::L1.of(isa, values)
+}
+
+/// The root of the sum of the squares.
+pub fn l2(isa: Isa, values: &[f64]) -> f64 {
+    Norm::L2.of(isa, values)
+}
+
+/// The largest magnitude.
+pub fn max(isa: Isa, values: &[f64]) -> f64 {
+    Norm::Max.of(isa, values)
+}
+
+/// The root of the mean of the squares; NaN for no samples.
+pub fn rms(isa: Isa, values: &[f64]) -> f64 {
+    Norm::Rms.of(isa, values)
+}
+
+/// The contract's `‖error‖ / (‖reference‖ + 1e-12)`, also where a norm alone would overflow.
+pub fn relative_l2(isa: Isa, error: &[f64], reference: &[f64]) -> f64 {
+    let [mut above, mut below] = [const { Accumulator::new(Norm::L2) }; 2];
+    above.add(isa, error);
+    below.add(isa, reference);
+    if above.missing == 0 && below.missing == 0 {
+        above.relative_to(&below)
+    } else {
+        NAN
+    }
+}
+
+/// A norm of samples that arrive in pieces, which skips the missing ones.
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Accumulator {
+    norm: Norm,
+    sums: Group,
+    /// Samples are multiplied by this. For squares it starts at `UP` and may step down twice.
+    scale: f64,
+    seen: u64,
+    missing: u64,
+}
+
+impl Accumulator {
+    /// No samples yet.
+    pub const fn new(norm: Norm) -> Self {
+        let scale = if matches!(norm, Norm::L2 | Norm::Rms) {
+            UP
+        } else {
+            1.0
+        };
+        Self {
+            norm,
+            sums: [0.0; SUMS],
+            scale,
+            seen: 0,
+            missing: 0,
+        }
+    }
+
+    /// Takes in the next samples.
+    pub fn add(&mut self, isa: Isa, values: &[f64]) {
+        self.add_all::<false>(isa, values, values);
+    }
+
+    /// Takes in `values[i] - others[i]`, which is missing if either is.
+    pub fn add_difference(&mut self, isa: Isa, values: &[f64], others: &[f64]) -> Result<()> {
+        if values.len() != others.len() {
+            return Err(Error::Length);
+        }
+        self.add_all::<true>(isa, values, others);
+        Ok(())
+    }
+
+    /// How many samples were present.
+    pub const fn count(&self) -> u64 {
+        self.seen.wrapping_sub(self.missing)
+    }
+
+    /// How many samples were missing.
+    pub const fn missing(&self) -> u64 {
+        self.missing
+    }
+
+    /// The norm of the samples that were present. With none it is 0, or NaN for [`Norm::Rms`].
+    pub fn value(&self) -> f64 {
+        canonical(self.scaled_value() / self.scale)
+    }
+
+    /// `self.value() / (reference.value() + 1e-12)`, also where an L2 norm alone would overflow.
+    pub fn relative_to(&self, reference: &Self) -> f64 {
+        let (above, below) = (self.value(), reference.value() + RELATIVE_FLOOR);
+        if above.is_infinite() || below.is_infinite() {
+            let reduced = |total: &Self| total.scaled_value() * (DOWN / total.scale);
+            return canonical(reduced(self) / (reduced(reference) + RELATIVE_FLOOR * DOWN));
+        }
+        canonical(above / below)
+    }
+
+    fn scaled_value(&self) -> f64 {
+        let mut sums = self.sums;
+        for half in [8, 4, 2, 1] {
+            let (low, high) = sums.split_at_mut_checked(half).unwrap_or_default();
+            for (low, &high) in low.iter_mut().zip(&*high) {
+                *low = if self.norm == Norm::Max {
+                    low.larger(high)
+                } else {
+                    *low + high
+                };
+            }
+        }
+        match self.norm {
+            Norm::L1 | Norm::Max => sums[0],
+            Norm::L2 => libm::sqrt(sums[0]),
+            Norm::Rms => libm::sqrt(sums[0] / self.count() as f64),
+        }
+    }
+
+    /// The definition of the sums. The other paths are shortcuts to the same bits.
+    fn add_one(&mut self, sample: f64) {
+        let slot = self.seen as usize % SUMS;
+        self.seen = self.seen.wrapping_add(1);
+        if sample.is_nan() {
+            self.missing = self.missing.wrapping_add(1);
+            return;
+        }
+        while self.may_step_down() && (sample * self.scale).abs() >= LIMIT {
+            self.scale *= DOWN;
+            for sum in &mut self.sums {
+                *sum = *sum * DOWN * DOWN;
+            }
+        }
+        self.sums[slot] = self.norm.include(self.sums[slot], sample * self.scale);
+    }
+
+    fn may_step_down(&self) -> bool {
+        self.norm.squares() && self.scale > DOWN
+    }
+
+    fn add_all<const SUBTRACT: bool>(&mut self, isa: Isa, values: &[f64], others: &[f64]) {
+        let mut at = 0;
+        while let (Some(values @ [value, ..]), Some(others @ [other, ..])) =
+            (values.get(at..), others.get(at..))
+        {
+            // Where arithmetic is in software, shortcuts would only cost flash.
+            let aligned = cfg!(not(target_os = "none")) && self.seen.is_multiple_of(SUMS as u64);
+            if aligned && values.len() >= SUMS {
+                let groups = [values.as_chunks().0, others.as_chunks().0];
+                let done =
+                    SUMS * dispatch!(isa, |zero| self.add_groups::<_, SUBTRACT>(zero, groups));
+                self.seen = self.seen.wrapping_add(done as u64);
+                at += done;
+                if done > 0 {
+                    continue;
+                }
+            }
+            self.add_one(if SUBTRACT { value - other } else { *value });
+            at += 1;
+        }
+    }
+
+    /// Takes in groups up to the first that would change the scale, and returns how many.
+    #[inline(always)]
+    fn add_groups<L: Lanes, const SUBTRACT: bool>(
+        &mut self,
+        zero: L,
+        [values, others]: [&[Group]; 2],
+    ) -> usize {
+        let mut done = 0;
+        for (values, others) in values.chunks(BLOCK).zip(others.chunks(BLOCK)) {
+            let block = [values, others];
+            let ordinary = self.scale == 1.0
+                && match self.norm {
+                    Norm::L1 => self.add_ordinary::<L, SUBTRACT>(zero, Norm::L1, block),
+                    Norm::Max => self.add_ordinary::<L, SUBTRACT>(zero, Norm::Max, block),
+                    _ => self.add_ordinary::<L, SUBTRACT>(zero, Norm::L2, block),
+                };
+            if ordinary {
+                done += values.len();
+                continue;
+            }
+            for (values, others) in values.iter().zip(others) {
+                if !self.add_masked(zero, &samples::<L, SUBTRACT>(zero, values, others)) {
+                    return done;
+                }
+                done += 1;
+            }
+        }
+        done
+    }
+
+    /// Takes in a block at scale 1, unless it turns out to hold a NaN or a very large sample.
+    #[inline(always)]
+    fn add_ordinary<L: Lanes, const SUBTRACT: bool>(
+        &mut self,
+        zero: L,
+        norm: Norm,
+        [values, others]: [&[Group]; 2],
+    ) -> bool {
+        let mut sums = samples::<L, false>(zero, &self.sums, &self.sums);
+        let mut odd = zero.nan_mask();
+        for (values, others) in values.iter().zip(others) {
+            let samples = samples::<L, SUBTRACT>(zero, values, others);
+            for i in (0..SUMS / L::WIDTH).step_by(2) {
+                sums[i] = norm.include(sums[i], samples[i]);
+                sums[i + 1] = norm.include(sums[i + 1], samples[i + 1]);
+                if norm == Norm::Max {
+                    odd = odd | samples[i].unordered(samples[i + 1]);
+                }
+            }
+        }
+        for sum in sums.iter().take(SUMS / L::WIDTH) {
+            odd = odd | !sum.less(zero.splat(LIMIT * LIMIT));
+        }
+        if !odd.any() {
+            for (stored, sum) in L::chunks_mut(&mut self.sums).0.iter_mut().zip(sums) {
+                sum.store(stored);
+            }
+        }
+        !odd.any()
+    }
+
+    /// Takes in one group, unless it would change the scale.
+    #[inline(always)]
+    fn add_masked<L: Lanes>(&mut self, zero: L, samples: &[L; SUMS]) -> bool {
+        let scale = zero.splat(self.scale);
+        let mut large = zero.nan_mask();
+        for &sample in samples.iter().take(SUMS / L::WIDTH) {
+            large = large | zero.splat(LIMIT).less_eq((sample * scale).abs());
+        }
+        if large.any() && self.may_step_down() {
+            return false;
+        }
+        for (sum, &sample) in L::chunks_mut(&mut self.sums).0.iter_mut().zip(samples) {
+            let missing = sample.nan_mask();
+            self.missing = self
+                .missing
+                .wrapping_add(missing.bits().count_ones().into());
+            self.norm
+                .include(zero.load(sum), L::select(missing, zero, sample * scale))
+                .store(sum);
+        }
+        true
+    }
+}
+
+/// A group's samples, in the first `SUMS / WIDTH` vectors.
+#[inline(always)]
+fn samples<L: Lanes, const SUBTRACT: bool>(zero: L, values: &Group, others: &Group) -> [L; SUMS] {
+    let mut samples = [zero; SUMS];
+    let pairs = L::chunks(values).0.iter().zip(L::chunks(others).0);
+    for (sample, (value, other)) in samples.iter_mut().zip(pairs) {
+        *sample = if SUBTRACT {
+            zero.load(value) - zero.load(other)
+        } else {
+            zero.load(value)
+        };
+    }
+    samples
+}
