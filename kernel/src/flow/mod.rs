@@ -190,6 +190,13 @@ impl<'a> Flow<'a> {
         self.moving
     }
 
+    /// Whether no term has more than one field among its factors.
+    pub(crate) fn is_affine_in_fields(&self) -> bool {
+        let is_field = |factor: &&u8| usize::from(**factor) >= self.axes;
+        let fields = |term: &Term| term.factors().iter().filter(is_field).count();
+        self.terms.iter().all(|term| fields(term) <= 1)
+    }
+
     /// `variables` with all that their paths depend on.
     pub(crate) fn closure(&self, mut variables: Set) -> Set {
         loop {

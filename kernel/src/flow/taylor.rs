@@ -6,7 +6,7 @@
 
 use super::block::{BLOCK, Block, add_product, add_scaled, each};
 use super::{Flow, MAX_VARIABLES, Points, Set, Term, only};
-use crate::lanes::dispatch;
+use crate::lanes::{Lanes, dispatch};
 use crate::{Isa, NAN};
 
 /// A step is four square roots of an error ratio, which needs this order.
@@ -23,7 +23,7 @@ pub(crate) struct Taylor<'a> {
     isa: Isa,
     flow: &'a Flow<'a>,
     epsilon: f64,
-    sizes: [f64; MAX_VARIABLES],
+    pub sizes: [f64; MAX_VARIABLES],
     /// For each variable, its last coefficient that matters.
     orders: [u8; MAX_VARIABLES],
     /// Bounds on the magnitudes after the flow, where one step gives them; else `sizes`.
@@ -109,7 +109,7 @@ impl<'a> Taylor<'a> {
         let mut left = [1.0; BLOCK];
         while left.iter().any(|&left| left > 0.0) {
             self.expand(moving, ORDER, false, series)?;
-            dispatch!(self.isa, |_zero| {
+            dispatch!(self.isa, |zero| {
                 let mut error = [0.0; BLOCK];
                 for (size, series) in members(moving, self.sizes.iter().zip(&*series)) {
                     let mut tail = [0.0; BLOCK];
@@ -120,7 +120,7 @@ impl<'a> Taylor<'a> {
                 }
                 let mut safe: Block = each(|lane| TOLERANCE / error[lane]);
                 for _ in 0..ORDER.ilog2() {
-                    safe = each(|lane| libm::sqrt(safe[lane]));
+                    square_roots(zero, &mut safe);
                 }
                 let step: Block = each(|lane| match (safe[lane], left[lane]) {
                     (safe, left) if safe >= left => left,
@@ -208,6 +208,13 @@ fn multiply(
         next += 1;
     }
     series.get(left)?.get(k).copied()
+}
+
+#[inline(always)]
+fn square_roots<L: Lanes>(zero: L, values: &mut Block) {
+    for values in L::chunks_mut(values).0 {
+        zero.load(values).sqrt().store(values);
+    }
 }
 
 /// The items whose places are in `set`.

@@ -21,18 +21,22 @@
 //! # Ok::<(), liegauge_kernel::Error>(())
 //! ```
 
+mod chebyshev;
 mod fold;
+mod gather;
 mod pull;
 mod push;
+mod row;
+mod run;
 mod taps;
 
 pub use taps::TAPS;
 
-use crate::flow::block::{BLOCK, Block, each};
+use crate::flow::block::{BLOCK, each};
 use crate::flow::{Flow, MAX_VARIABLES, Set, below};
 use crate::grid::{Axis, Grid, MAX_AXES};
 use crate::lanes::dispatch;
-use crate::{Error, Isa, NAN, Result};
+use crate::{Error, Isa, Result};
 
 /// The grid that the result of [`transform`] lives on: `grid`, but periodic only along the axes
 /// that the generator does not depend on.
@@ -55,7 +59,8 @@ pub fn scratch_len(flow: &Flow, grid: &Grid) -> usize {
         (flow.axes() + flow.fields()).saturating_mul(grid.points())
     } else {
         let strides: usize = (0..grid.axes().len()).map(|axis| stride(grid, axis)).sum();
-        strides.saturating_mul(flow.fields())
+        let slices = strides.saturating_mul(flow.fields());
+        slices.saturating_add(row::scratch_len(flow))
     };
     planes.saturating_add(flow.scratch_len())
 }
@@ -150,93 +155,4 @@ fn sizes(isa: Isa, flow: &Flow, grid: &Grid, fields: &[&[f64]]) -> [f64; MAX_VAR
         }
     }
     sizes
-}
-
-/// Up to [`BLOCK`] neighbours along the last of some consecutive axes.
-#[derive(Clone, Copy)]
-struct Run {
-    /// The first point's index on each of those axes.
-    index: [usize; MAX_AXES],
-    /// The first point's place in row-major order over those axes.
-    place: usize,
-    len: usize,
-    last_axis: usize,
-}
-
-impl Run {
-    /// The runs that cover `axes`, in row-major order.
-    fn all(axes: &[Axis]) -> impl Iterator<Item = Self> {
-        let row = axes.last().map_or(0, |axis| axis.len);
-        let first = Self {
-            index: [0; MAX_AXES],
-            place: 0,
-            len: row.min(BLOCK),
-            last_axis: axes.len().wrapping_sub(1),
-        };
-        core::iter::successors(Some(first), move |&(mut run)| {
-            run.place += run.len;
-            let mut carry = run.len;
-            for (index, axis) in run.index.iter_mut().zip(axes).rev() {
-                *index += carry;
-                if *index < axis.len {
-                    run.len = (row - run.index.get(run.last_axis)?).min(BLOCK);
-                    return Some(run);
-                }
-                (*index, carry) = (0, 1);
-            }
-            None
-        })
-    }
-
-    /// The points' indices on one of the axes. Spare lanes repeat the last point.
-    #[inline(always)]
-    fn indices(&self, axis: usize) -> Block {
-        let first = self.index.get(axis).map_or(0.0, |&index| index as f64);
-        let last = if axis == self.last_axis {
-            self.len - 1
-        } else {
-            0
-        } as f64;
-        each(|lane| {
-            first
-                + if lane as f64 > last {
-                    last
-                } else {
-                    lane as f64
-                }
-        })
-    }
-
-    /// The run's part of a plane. Spare lanes are zero.
-    #[inline(always)]
-    fn load(&self, plane: &[f64]) -> Option<Block> {
-        let samples = plane.get(self.place..)?.get(..self.len)?;
-        Some(match samples.first_chunk() {
-            Some(block) => *block,
-            None => each(|lane| samples.get(lane).copied().unwrap_or(0.0)),
-        })
-    }
-
-    /// Writes the run's part of a plane. Whatever is not finite becomes missing.
-    #[inline(always)]
-    fn store(&self, values: &Block, plane: &mut [f64]) -> Option<()> {
-        const MAGNITUDE: u64 = u64::MAX >> 1;
-        let values: Block = each(|lane| {
-            // On integers, because an optimiser may take one floating-point NaN for another.
-            let bits = values[lane].to_bits();
-            let finite = ((bits & MAGNITUDE) as i64) < f64::INFINITY.to_bits() as i64;
-            f64::from_bits(if finite { bits } else { NAN.to_bits() })
-        });
-        let samples = plane.get_mut(self.place..)?.get_mut(..self.len)?;
-        match samples.first_chunk_mut() {
-            Some(block) => *block = values,
-            None => samples.iter_mut().zip(values).for_each(|(to, at)| *to = at),
-        }
-        Some(())
-    }
-}
-
-#[inline(always)]
-fn coordinates(axis: &Axis, indices: &Block) -> Block {
-    each(|lane| axis.start + indices[lane] * axis.step)
 }

@@ -5,58 +5,143 @@
 //! group. A group before the last is interpolated a whole slice at a time, so a triangular flow
 //! costs ten samples an axis and not ten to the power of the rank.
 
-use super::taps::{Line, Taps, contract, gather, lines};
-use super::{Job, Run, coordinates, field_set, stride};
-use crate::NAN;
-use crate::flow::block::{BLOCK, Block, each};
+use core::ops::Range;
+
+use super::row::{self, Row};
+use super::run::{Run, coordinates};
+use super::taps::{self, TapsList};
+use super::{Job, field_set, gather, stride};
+use crate::flow::block::{BLOCK, Block, all, each};
 use crate::flow::{MAX_VARIABLES, Points, Series, Set, Taylor, below, only};
 use crate::grid::MAX_AXES;
 use crate::lanes::dispatch;
 
 /// One block for each axis.
-type Place = [Block; MAX_AXES];
+pub(super) type Place = [Block; MAX_AXES];
 
 pub(super) fn run(
     job: &Job,
     fields: &[&[f64]],
     out: &mut [f64],
     series: &mut [Series],
-    slices: &mut [f64],
+    scratch: &mut [f64],
 ) -> Option<()> {
-    let flow = job.flow;
-    let back = Taylor::new(job.isa, flow, -job.epsilon, job.sizes, series)?;
-    // Only on a periodic axis can a source lie outside the data's box.
-    let mut sizes = job.sizes;
-    for ((size, reach), axis) in sizes.iter_mut().zip(back.reach).zip(job.grid.axes()) {
-        *size = if axis.periodic { reach } else { *size };
-    }
+    let paths = Paths::new(job, series)?;
+    let (fits, slices) = scratch.split_at_mut_checked(row::scratch_len(job.flow))?;
+    let last = paths.group_of(job.flow.axes().checked_sub(1)?);
     let mut pull = Pull {
         job,
-        back,
-        forward: Taylor::new(job.isa, flow, job.epsilon, sizes, series)?,
-        needs: core::array::from_fn(|axis| flow.closure(only(axis))),
-        carried: flow.closure(field_set(flow) & flow.moving()),
+        row: Row::new(job.flow, *job.grid.axes().last()?, fits),
+        taps: taps::for_moving_axes(job.flow, job.grid, last),
         targets: [[0.0; BLOCK]; MAX_AXES],
-        sources: [[0.0; BLOCK]; MAX_AXES],
-        points: [[0.0; BLOCK]; MAX_VARIABLES],
-        series,
+        paths,
         out,
     };
     pull.group(0, fields, 0, slices)
 }
 
-struct Pull<'a> {
-    job: &'a Job<'a>,
+/// The flow back from a block of points, and forward again.
+pub(super) struct Paths<'a> {
+    pub job: &'a Job<'a>,
     back: Taylor<'a>,
     forward: Taylor<'a>,
     /// The axes that each axis's source depends on.
     needs: [Set; MAX_AXES],
     /// The fields that move, and all that they depend on.
     carried: Set,
-    targets: Place,
-    sources: Place,
     points: Points,
     series: &'a mut [Series],
+}
+
+impl<'a> Paths<'a> {
+    fn new(job: &'a Job, series: &'a mut [Series]) -> Option<Self> {
+        let flow = job.flow;
+        let back = Taylor::new(job.isa, flow, -job.epsilon, job.sizes, series)?;
+        // Only on a periodic axis can a source lie outside the data's box.
+        let mut sizes = job.sizes;
+        for ((size, reach), axis) in sizes.iter_mut().zip(back.reach).zip(job.grid.axes()) {
+            *size = if axis.periodic { reach } else { *size };
+        }
+        Some(Self {
+            job,
+            back,
+            forward: Taylor::new(job.isa, flow, job.epsilon, sizes, series)?,
+            needs: core::array::from_fn(|axis| flow.closure(only(axis))),
+            carried: flow.closure(field_set(flow) & flow.moving()),
+            points: [[0.0; BLOCK]; MAX_VARIABLES],
+            series,
+        })
+    }
+
+    fn group_of(&self, axis: usize) -> Range<usize> {
+        let closed = |end: &usize| self.needs.iter().take(*end).all(|n| n & !below(*end) == 0);
+        let first = (0..=axis).rfind(closed).unwrap_or(0);
+        first..(axis + 1..MAX_AXES).find(closed).unwrap_or(MAX_AXES)
+    }
+
+    pub fn varies_along_row(&self, axis: usize) -> bool {
+        let last = only(self.job.flow.axes().wrapping_sub(1));
+        self.job.flow.moves(axis) && self.needs.get(axis).is_some_and(|needs| needs & last != 0)
+    }
+
+    pub fn moves_fields(&self) -> bool {
+        self.carried != 0
+    }
+
+    pub fn field_sizes(&self) -> [f64; MAX_VARIABLES] {
+        let sizes = self
+            .forward
+            .sizes
+            .get(self.job.flow.axes()..)
+            .unwrap_or_default();
+        each(|field| sizes.get(field).copied().unwrap_or(1.0))
+    }
+
+    /// Writes the sources along those of `axes` that move.
+    pub fn trace(
+        &mut self,
+        axes: Range<usize>,
+        targets: &Place,
+        sources: &mut Place,
+    ) -> Option<()> {
+        let mut traced = 0;
+        for axis in axes.filter(|&axis| self.job.flow.moves(axis)) {
+            let needs = *self.needs.get(axis)?;
+            if needs != traced {
+                self.start_from(targets);
+                self.back.advance(needs, &mut self.points, self.series)?;
+                traced = needs;
+            }
+            *sources.get_mut(axis)? = *self.points.get(axis)?;
+        }
+        Some(())
+    }
+
+    /// The fields' values, which `carry` reads and replaces.
+    #[inline(always)]
+    pub fn values(&mut self) -> &mut [Block] {
+        let (axes, fields) = (self.job.flow.axes(), self.job.flow.fields());
+        self.points.get_mut(axes..axes + fields).unwrap_or_default()
+    }
+
+    pub fn carry(&mut self, sources: &Place) -> Option<()> {
+        self.start_from(sources);
+        (self.forward).advance(self.carried, &mut self.points, self.series)
+    }
+
+    fn start_from(&mut self, place: &Place) {
+        let places = self.points.iter_mut().zip(place).take(self.job.flow.axes());
+        places.for_each(|(point, place)| *point = *place);
+    }
+}
+
+struct Pull<'a> {
+    job: &'a Job<'a>,
+    paths: Paths<'a>,
+    row: Option<Row<'a>>,
+    /// For the last group.
+    taps: TapsList,
+    targets: Place,
     out: &'a mut [f64],
 }
 
@@ -70,134 +155,148 @@ impl Pull<'_> {
         offset: usize,
         slices: &mut [f64],
     ) -> Option<()> {
-        let (isa, grid) = (self.job.isa, self.job.grid);
-        let mut end = first + 1;
-        while (self.needs.get(first..end)?.iter()).any(|needs| needs & !below(end) != 0) {
-            end += 1;
+        let Job {
+            isa, flow, grid, ..
+        } = *self.job;
+        let group = self.paths.group_of(first);
+        if group.end >= flow.axes() {
+            return self.last_group(first..flow.axes(), fields, offset);
         }
-        let axes = grid.axes().get(first..end)?;
-        let inner = stride(grid, end - 1);
+        let inner = stride(grid, group.end - 1);
+        let lane_stride = if flow.moves(group.end - 1) { 0 } else { inner };
         let (slice, slices) = slices.split_at_mut_checked(inner * fields.len())?;
-        let mut taps = [Taps::EMPTY; MAX_AXES];
-        for run in Run::all(axes) {
-            let (moving, fixed) = self.trace(first, &run, &mut taps)?;
-            let taps = taps.get(..moving)?;
-            let lane_stride = if self.job.flow.moves(end - 1) {
-                0
-            } else {
-                inner
-            };
-            if end == grid.axes().len() {
-                let values = self.points.iter_mut().skip(end);
-                for (values, field) in values.zip(fields) {
-                    *values = match moving {
-                        0 => run.load(field)?,
-                        _ => gather(isa, taps, lane_stride, field.get(fixed..)?),
-                    };
-                }
-                self.finish(&run, offset)?;
-                continue;
-            }
-            let (targets, sources) = (self.targets, self.sources);
+        let mut taps = taps::for_moving_axes(flow, grid, group.clone());
+        for run in Run::all(grid.axes().get(group.clone())?) {
+            let fixed = self.locate(&group, &run)?;
+            let (targets, mut sources) = (self.targets, self.targets);
+            self.paths.trace(group.clone(), &targets, &mut sources)?;
+            aim(self.job, &group, &run, &mut taps, |axis, step| {
+                Some(shifts(targets.get(axis)?, sources.get(axis)?, step))
+            })?;
             for lane in 0..run.len {
-                let places = self.targets.iter_mut().zip(targets);
-                for (place, block) in places.chain(self.sources.iter_mut().zip(sources)) {
-                    *place = [*block.get(lane)?; BLOCK];
+                for (target, block) in self.targets.iter_mut().zip(&targets).take(group.end) {
+                    *target = [*block.get(lane)?; BLOCK];
                 }
-                let mut storage = [Line::default(); MAX_AXES];
-                let lines = lines(taps, lane, &mut storage);
                 let mut inputs: [&[f64]; MAX_VARIABLES] = Default::default();
                 let mut free = &mut *slice;
                 for (input, field) in inputs.iter_mut().zip(fields) {
-                    let slice;
-                    (slice, free) = free.split_at_mut_checked(inner)?;
                     *input = field.get(fixed + lane * lane_stride..)?;
-                    match lines {
-                        Some([]) => continue,
-                        Some(lines) => self.interpolate_slice(lines, input, slice)?,
-                        None => slice.fill(NAN),
+                    if !taps.is_empty() {
+                        let slice;
+                        (slice, free) = free.split_at_mut_checked(inner)?;
+                        gather::slice(isa, &taps, lane, input, slice);
+                        *input = slice;
                     }
-                    *input = slice;
                 }
                 let offset = offset + (run.place + lane) * inner;
-                self.group(end, inputs.get(..fields.len())?, offset, slices)?;
+                self.group(group.end, inputs.get(..fields.len())?, offset, slices)?;
             }
         }
         Some(())
     }
 
-    /// Finds the sources of a run and aims `taps` along the axes that move. Returns how many do,
-    /// and the offset that the other axes give the first point.
-    fn trace(&mut self, first: usize, run: &Run, taps: &mut [Taps]) -> Option<(usize, usize)> {
+    fn last_group(&mut self, group: Range<usize>, fields: &[&[f64]], offset: usize) -> Option<()> {
         let Job {
             isa, flow, grid, ..
         } = *self.job;
-        let axes = grid.axes().iter().enumerate().skip(first);
-        let axes = axes.take(run.last_axis + 1);
+        let lane_stride = usize::from(!flow.moves(group.end - 1));
+        let (mut sources, mut fitted, mut row_start) = (self.targets, false, 0);
         dispatch!(isa, |_zero| {
-            for (number, axis) in axes.clone() {
-                let target = coordinates(axis, &run.indices(number - first));
-                *self.targets.get_mut(number)? = target;
-                *self.sources.get_mut(number)? = target;
-            }
-            let (mut moving, mut fixed, mut traced) = (0, 0, 0);
-            for (number, axis) in axes {
-                if !flow.moves(number) {
-                    fixed += run.index.get(number - first)? * stride(grid, number);
-                    continue;
+            for run in Run::all(grid.axes().get(group.clone())?) {
+                let along = *run.index.get(run.last_axis)?;
+                if along == 0 {
+                    row_start = self.locate(&group, &run)?;
+                    let row = self.row.as_mut();
+                    fitted = row
+                        .and_then(|row| row.fit(isa, &mut self.paths, &self.targets))
+                        .is_some();
                 }
-                let needs = *self.needs.get(number)?;
-                if needs != traced {
-                    *self.points.first_chunk_mut()? = self.targets;
-                    self.back.advance(needs, &mut self.points, self.series)?;
-                    traced = needs;
+                // Along a fitted row, only the axes that do not vary with it need their sources.
+                let steady = |axis| flow.moves(axis) && !self.paths.varies_along_row(axis);
+                if !fitted || (along == 0 && group.clone().any(steady)) {
+                    self.locate(&group, &run)?;
+                    sources = self.targets;
+                    self.paths
+                        .trace(0..group.end, &self.targets, &mut sources)?;
                 }
-                let (source, target) = (self.points.get(number)?, self.targets.get(number)?);
-                let indices = run.indices(number - first);
-                let positions = each(|l| indices[l] + (source[l] - target[l]) / axis.step);
-                *self.sources.get_mut(number)? = *source;
-                let taps = taps.get_mut(moving)?;
-                taps.aim(isa, axis, stride(grid, number), &positions);
-                moving += 1;
+                let row = self.row.as_ref().filter(|_| fitted);
+                let row = row.map(|row| (row, row.places(&run.indices(run.last_axis))));
+                aim(
+                    self.job,
+                    &group,
+                    &run,
+                    &mut self.taps,
+                    #[inline(always)]
+                    |axis, step| match &row {
+                        Some((row, places)) if self.paths.varies_along_row(axis) => {
+                            Some(row.shifts(axis, places))
+                        }
+                        _ => Some(shifts(self.targets.get(axis)?, sources.get(axis)?, step)),
+                    },
+                )?;
+                let fixed = row_start + along * lane_stride;
+                for (values, field) in self.paths.values().iter_mut().zip(fields) {
+                    *values = match self.taps.is_empty() {
+                        true => run.load(field)?,
+                        false => gather::gather(isa, &self.taps, lane_stride, field.get(fixed..)?),
+                    };
+                }
+                let present = |block: &Block| !all(|lane| block[lane].is_nan());
+                if !fitted && self.paths.moves_fields() && self.paths.values().iter().any(present) {
+                    self.paths.carry(&sources)?;
+                }
+                let values = &*self.paths.values();
+                for (field, value) in values.iter().enumerate() {
+                    let image = match &row {
+                        Some((row, places)) if flow.moves(flow.axes() + field) => {
+                            row.image(field, values, places)?
+                        }
+                        _ => *value,
+                    };
+                    run.store(&image, self.out.get_mut(field * grid.points() + offset..)?)?;
+                }
             }
-            Some((moving, fixed))
+            Some(())
         })
     }
 
-    fn interpolate_slice(&self, lines: &[Line], field: &[f64], slice: &mut [f64]) -> Option<()> {
-        #[inline(always)]
-        fn fill<const N: usize>(lines: &[Line], field: &[f64], to: &mut [[f64; N]]) -> Option<()> {
-            for (index, values) in to.iter_mut().enumerate() {
-                let field = field.get(index * N..)?;
-                *values = contract(lines, |at| field.get(at..)?.first_chunk().copied())?;
+    /// Sets the run's coordinates. Returns the offset of its first point along the still axes.
+    fn locate(&mut self, group: &Range<usize>, run: &Run) -> Option<usize> {
+        let Job { flow, grid, .. } = *self.job;
+        let mut fixed = 0;
+        for (within, number) in group.clone().enumerate() {
+            let target = coordinates(grid.axes().get(number)?, &run.indices(within));
+            *self.targets.get_mut(number)? = target;
+            if !flow.moves(number) {
+                fixed += run.index.get(within)? * stride(grid, number);
             }
-            Some(())
         }
-        dispatch!(self.job.isa, |_zero| {
-            let (blocks, tail) = slice.as_chunks_mut::<BLOCK>();
-            fill(lines, field, blocks)?;
-            let field = field.get(blocks.len() * BLOCK..)?;
-            fill::<1>(lines, field, tail.as_chunks_mut().0)
-        })
+        Some(fixed)
     }
+}
 
-    /// Carries the interpolated values in `points` forward and stores them.
-    fn finish(&mut self, run: &Run, offset: usize) -> Option<()> {
-        let Job {
-            isa, flow, grid, ..
-        } = *self.job;
-        dispatch!(isa, |_zero| {
-            let mut values = self.points.iter().skip(flow.axes()).take(flow.fields());
-            if self.carried != 0 && values.any(|block| block.iter().any(|v| !v.is_nan())) {
-                let places = self.points.iter_mut().zip(&self.sources).take(flow.axes());
-                places.for_each(|(point, source)| *point = *source);
-                (self.forward).advance(self.carried, &mut self.points, self.series)?;
-            }
-            let values = self.points.iter().skip(flow.axes()).take(flow.fields());
-            for (field, values) in values.enumerate() {
-                run.store(values, self.out.get_mut(field * grid.points() + offset..)?)?;
-            }
-            Some(())
-        })
+#[inline(always)]
+fn shifts(target: &Block, source: &Block, step: f64) -> Block {
+    each(|lane| (source[lane] - target[lane]) / step)
+}
+
+/// Aims `taps` along the group's moving axes. `shifts` gets an axis's number and step.
+#[inline(always)]
+fn aim(
+    job: &Job,
+    group: &Range<usize>,
+    run: &Run,
+    taps: &mut TapsList,
+    shifts: impl Fn(usize, f64) -> Option<Block>,
+) -> Option<()> {
+    let mut taps = taps.iter_mut();
+    for (within, number) in group.clone().enumerate() {
+        if job.flow.moves(number) {
+            let axis = job.grid.axes().get(number)?;
+            let shifts = shifts(number, axis.step)?;
+            taps.next()?
+                .aim(axis.periodic, &run.indices(within), &shifts);
+        }
     }
+    Some(())
 }

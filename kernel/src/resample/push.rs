@@ -5,12 +5,15 @@
 //! cell's Jacobian finds the source, and the new values are interpolated there.
 
 use super::fold::{Displacements, Vector};
-use super::taps::{Taps, gather};
-use super::{Job, Run, coordinates, image_grid, stride};
+use super::gather::gather;
+use super::run::{Run, coordinates};
+use super::taps::{self, TapsList};
+use super::{Job, image_grid, stride};
 use crate::NAN;
 use crate::flow::block::{BLOCK, Block, each};
 use crate::flow::{MAX_VARIABLES, Points, Series, Taylor, below};
 use crate::grid::{Grid, MAX_AXES};
+use crate::lanes::dispatch;
 
 const MAX_ITERATIONS: usize = 48;
 
@@ -32,7 +35,7 @@ pub(super) fn run(
     let mut sampler = Sampler {
         job,
         grid,
-        taps: [Taps::EMPTY; MAX_AXES],
+        taps: taps::for_moving_axes(job.flow, grid, 0..MAX_AXES),
     };
     for run in Run::all(grid.axes()) {
         let sources = sampler.solve(&displacements, &run, &run.load(out)?)?;
@@ -75,7 +78,7 @@ fn carry(job: &Job, fields: &[&[f64]], series: &mut [Series], tables: &mut [f64]
 struct Sampler<'a> {
     job: &'a Job<'a>,
     grid: &'a Grid,
-    taps: [Taps; MAX_AXES],
+    taps: TapsList,
 }
 
 impl Sampler<'_> {
@@ -120,22 +123,22 @@ impl Sampler<'_> {
     fn aim(&mut self, positions: &[Vector; BLOCK]) {
         let axes = self.grid.axes().iter().enumerate();
         let moving = axes.filter(|(number, _)| self.job.flow.moves(*number));
-        for (component, (taps, (number, axis))) in self.taps.iter_mut().zip(moving).enumerate() {
-            let positions = each(|lane| positions[lane][component]);
-            taps.aim(self.job.isa, axis, stride(self.grid, number), &positions);
-        }
+        dispatch!(self.job.isa, |_zero| {
+            for (component, (taps, (_, axis))) in
+                (0..MAX_AXES).zip(self.taps.iter_mut().zip(moving))
+            {
+                let positions = each(|lane| positions[lane][component]);
+                taps.aim(axis.periodic, &[0.0; BLOCK], &positions);
+            }
+        });
     }
 
     fn gather(&self, run: &Run, plane: &[f64]) -> Option<Block> {
-        let (mut moving, mut fixed) = (0, 0);
-        for (number, index) in run.index.iter().enumerate().take(run.last_axis + 1) {
-            match self.job.flow.moves(number) {
-                true => moving += 1,
-                false => fixed += index * stride(self.grid, number),
-            }
-        }
-        let lane_stride = usize::from(!self.job.flow.moves(run.last_axis));
-        let (taps, plane) = (self.taps.get(..moving)?, plane.get(fixed..)?);
-        Some(gather(self.job.isa, taps, lane_stride, plane))
+        let flow = self.job.flow;
+        let indices = run.index.iter().enumerate().take(flow.axes());
+        let still = indices.filter(|(number, _)| !flow.moves(*number));
+        let fixed: usize = still.map(|(number, i)| i * stride(self.grid, number)).sum();
+        let (plane, lane_stride) = (plane.get(fixed..)?, usize::from(!flow.moves(run.last_axis)));
+        Some(gather(self.job.isa, &self.taps, lane_stride, plane))
     }
 }
