@@ -3,7 +3,23 @@
 use std::collections::BTreeMap;
 
 use super::{Generator, Monomial};
+use crate::json::{Map, Value, json, object};
 use crate::linalg::Matrix;
+use crate::objects::BasisSpec;
+
+/// The contract's ε, which keeps a ratio of norms finite.
+pub(super) const GUARD: f64 = 1e-12;
+
+/// The keys with which PDELie states the inner product.
+pub(super) fn description(basis: &BasisSpec) -> Map {
+    let weights: Map = basis.component_names.iter().map(|name| (name.clone(), json!(1.0))).collect();
+    let bounds: Value = basis.variables.iter().map(|_| json!([-1.0, 1.0])).collect();
+    object! {
+        "inner_product": "normalized_polynomial_l2",
+        "domain": {"kind": "normalized_hypercube", "variables": basis.variables, "bounds": bounds},
+        "component_weights": weights,
+    }
+}
 
 /// One column a generator, in an orthonormal basis of products of Legendre polynomials.
 /// Lengths and angles are then Euclidean, and no Gram matrix squares the rounding error.

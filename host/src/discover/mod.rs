@@ -1,0 +1,13 @@
+//! Finding the symmetries of an equation.
+
+mod algebra;
+mod balance;
+mod criterion;
+mod defect;
+mod echelon;
+mod jet;
+mod null_space;
+mod sample;
+
+pub use algebra::{Algebra, DEFAULT_DEGREE, MAX_DEGREE, MAX_UNKNOWNS, algebra};
+pub use defect::defect;
