@@ -4,9 +4,13 @@
 
 pub use liegauge_kernel as kernel;
 
+pub mod algebra;
 mod array;
+pub mod discover;
+pub mod equation;
 pub mod error;
 pub mod json;
+mod linalg;
 pub mod objects;
 pub mod output;
 pub mod progress;

@@ -36,7 +36,8 @@ impl Closure {
         let generators = Generator::from_family(family)?;
         let count = generators.len();
         ensure!(
-            count <= MAX_CLOSURE_SIZE && generators.iter().flat_map(Generator::terms).count() <= MAX_CLOSURE_TERMS,
+            count <= MAX_CLOSURE_SIZE
+                && generators.iter().flat_map(Generator::terms).count() <= MAX_CLOSURE_TERMS,
             scope,
             "closure: the family has more than {MAX_CLOSURE_SIZE} generators or {MAX_CLOSURE_TERMS} nonzero coefficients"
         );
@@ -44,7 +45,10 @@ impl Closure {
         let mut residuals = vec![vec![0.0; count]; count];
         let own = Vec::from_iter(0..count);
         for (i, first) in generators.iter().enumerate() {
-            let brackets: Vec<Generator> = generators[..i].iter().map(|second| first.bracket(second)).collect();
+            let brackets: Vec<Generator> = generators[..i]
+                .iter()
+                .map(|second| first.bracket(second))
+                .collect();
             let all = metric::coordinates(generators.iter().chain(&brackets));
             let span = Subspace::new(&all.select(&own));
             for (j, bracket) in all.columns().skip(count).enumerate() {
@@ -53,14 +57,17 @@ impl Closure {
                 (residuals[i][j], residuals[j][i]) = (residual, residual);
                 for (k, weight) in span.weights(bracket).into_iter().enumerate() {
                     if weight.abs() * length(all.column(k)) > CANCELLED * size {
-                        (structure_constants[i][j][k], structure_constants[j][i][k]) = (weight, -weight);
+                        (structure_constants[i][j][k], structure_constants[j][i][k]) =
+                            (weight, -weight);
                     }
                 }
             }
         }
 
         let (basis, variables) = (&family.basis_spec, generators[0].variables());
-        let targets = family::component_targets(basis, variables)?.into_iter().map(|t| json!(variables.names()[t]));
+        let targets = family::component_targets(basis, variables)?
+            .into_iter()
+            .map(|t| json!(variables.names()[t]));
         let mut description = metric::description(basis);
         description.extend(object! {"component_targets": Map::from_iter(basis.component_names.iter().cloned().zip(targets))});
         let span = Subspace::new(&metric::coordinates(&generators));
@@ -87,7 +94,10 @@ impl Closure {
 
     /// The bracket of generators `i` and `j` in terms of `X1`, `X2`, ...
     pub fn bracket_text(&self, i: usize, j: usize) -> String {
-        let terms = self.structure_constants[i][j].iter().zip(1..).filter(|&(&weight, _)| weight != 0.0);
+        let terms = self.structure_constants[i][j]
+            .iter()
+            .zip(1..)
+            .filter(|&(&weight, _)| weight != 0.0);
         super::text::sum_text(terms.map(|(&weight, k)| (weight, format!("X{k}"))), 4)
     }
 
@@ -123,12 +133,18 @@ impl Closure {
 fn jacobi_residuals(constants: &[Vec<Vec<f64>>]) -> Vec<Vec<Vec<f64>>> {
     let count = constants.len();
     let mut residuals = vec![vec![vec![0.0; count]; count]; count];
-    for (i, j, k) in (0..count).flat_map(|i| (0..i).flat_map(move |j| (0..j).map(move |k| (i, j, k)))) {
+    for (i, j, k) in
+        (0..count).flat_map(|i| (0..i).flat_map(move |j| (0..j).map(move |k| (i, j, k))))
+    {
         let cycles = [(i, j, k), (j, k, i), (k, i, j)];
         let (mut sum, mut size) = (vec![0.0; count], 0.0);
         for (a, b, c) in cycles {
             let mut nested = vec![0.0; count];
-            for (&weight, bracket) in constants[b][c].iter().zip(&constants[a]).filter(|&(&w, _)| w != 0.0) {
+            for (&weight, bracket) in constants[b][c]
+                .iter()
+                .zip(&constants[a])
+                .filter(|&(&w, _)| w != 0.0)
+            {
                 add_multiple(&mut nested, weight, bracket);
             }
             add_multiple(&mut sum, 1.0, &nested);

@@ -20,7 +20,9 @@ impl Monomial {
     pub fn up_to(degree: usize, variable_count: usize) -> Vec<Self> {
         let mut all = vec![Self::default()];
         for variable in 0..variable_count {
-            let raised = |base: Self| (0..=degree - base.degree()).map(move |n| base.with(variable, n as u8));
+            let raised = |base: Self| {
+                (0..=degree - base.degree()).map(move |n| base.with(variable, n as u8))
+            };
             all = all.into_iter().flat_map(raised).collect();
         }
         all.sort();
@@ -47,7 +49,11 @@ impl Monomial {
             _ => Some(format!("{name}^{power}")),
         };
         let factors: Vec<String> = names.iter().zip(self.powers).filter_map(factor).collect();
-        if factors.is_empty() { "1".into() } else { factors.join("*") }
+        if factors.is_empty() {
+            "1".into()
+        } else {
+            factors.join("*")
+        }
     }
 }
 
@@ -80,7 +86,9 @@ impl Polynomial {
 
     /// The monomials in order, with their coefficients.
     pub fn terms(&self) -> impl ExactSizeIterator<Item = (Monomial, f64)> + Clone + '_ {
-        self.0.iter().map(|(&monomial, &coefficient)| (monomial, coefficient))
+        self.0
+            .iter()
+            .map(|(&monomial, &coefficient)| (monomial, coefficient))
     }
 
     /// The coefficient of `monomial`.
@@ -95,13 +103,17 @@ impl Polynomial {
 
     /// The highest degree of a term.
     pub fn degree(&self) -> usize {
-        self.0.last_key_value().map_or(0, |(monomial, _)| monomial.degree())
+        self.0
+            .last_key_value()
+            .map_or(0, |(monomial, _)| monomial.degree())
     }
 
     /// `self + factor · other`.
     #[must_use]
     pub fn plus(&self, factor: f64, other: &Self) -> Self {
-        self.terms().chain(other.terms().map(|(monomial, c)| (monomial, factor * c))).collect()
+        self.terms()
+            .chain(other.terms().map(|(monomial, c)| (monomial, factor * c)))
+            .collect()
     }
 
     /// The product.
@@ -111,7 +123,9 @@ impl Polynomial {
             let powers = std::array::from_fn(|v| a.powers[v].saturating_add(b.powers[v]));
             (Monomial { powers }, c * d)
         };
-        self.terms().flat_map(|a| other.terms().map(move |b| product(a, b))).collect()
+        self.terms()
+            .flat_map(|a| other.terms().map(move |b| product(a, b)))
+            .collect()
     }
 
     /// The partial derivative.
@@ -119,7 +133,10 @@ impl Polynomial {
     pub fn derivative(&self, variable: usize) -> Self {
         let lowered = |(monomial, coefficient): (Monomial, f64)| {
             let power = monomial.powers[variable];
-            Some((monomial.with(variable, power.checked_sub(1)?), f64::from(power) * coefficient))
+            Some((
+                monomial.with(variable, power.checked_sub(1)?),
+                f64::from(power) * coefficient,
+            ))
         };
         self.terms().filter_map(lowered).collect()
     }
@@ -129,8 +146,13 @@ impl Polynomial {
     pub fn substituted(&self, replacements: &[Self]) -> Self {
         let expand = |(monomial, coefficient): (Monomial, f64)| {
             let factors = replacements.iter().zip(monomial.powers);
-            let factors = factors.flat_map(|(factor, power)| std::iter::repeat_n(factor, power.into()));
-            factors.fold(Self::constant(coefficient), |product, factor| product.times(factor)).0
+            let factors =
+                factors.flat_map(|(factor, power)| std::iter::repeat_n(factor, power.into()));
+            factors
+                .fold(Self::constant(coefficient), |product, factor| {
+                    product.times(factor)
+                })
+                .0
         };
         self.terms().flat_map(expand).collect()
     }

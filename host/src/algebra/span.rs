@@ -38,25 +38,41 @@ impl SpanComparison {
                 "span: a family has more than {MAX_SPAN_SIZE} generators or basis terms"
             );
         }
-        let [a, b] = aligned([&Generator::from_family(reference)?, &Generator::from_family(candidate)?])?;
+        let [a, b] = aligned([
+            &Generator::from_family(reference)?,
+            &Generator::from_family(candidate)?,
+        ])?;
         let all = metric::coordinates(a.iter().chain(&b));
-        let columns = [0..a.len(), a.len()..a.len() + b.len()].map(|range| all.select(&Vec::from_iter(range)));
+        let columns = [0..a.len(), a.len()..a.len() + b.len()]
+            .map(|range| all.select(&Vec::from_iter(range)));
         let spans = columns.each_ref().map(Subspace::new);
-        ensure!(spans.iter().all(|span| span.rank() > 0), shape, "span: every generator of a family is zero");
+        ensure!(
+            spans.iter().all(|span| span.rank() > 0),
+            shape,
+            "span: every generator of a family is zero"
+        );
 
         let outside = |columns: &Matrix, side: usize| -> Vec<Vec<f64>> {
-            columns.columns().map(|column| spans[1 - side].remainder(column)).collect()
+            columns
+                .columns()
+                .map(|column| spans[1 - side].remainder(column))
+                .collect()
         };
         let rests = [0, 1].map(|side| outside(&spans[side].basis, side));
         let distances = [0, 1].map(|side| {
-            let pairs = outside(&columns[side], side).into_iter().zip(columns[side].columns());
-            pairs.map(|(rest, column)| length(&rest) / (length(column) + GUARD)).collect()
+            let pairs = outside(&columns[side], side)
+                .into_iter()
+                .zip(columns[side].columns());
+            pairs
+                .map(|(rest, column)| length(&rest) / (length(column) + GUARD))
+                .collect()
         });
         let smaller = usize::from(spans[1].rank() < spans[0].rank());
         Ok(Self {
             ranks: spans.each_ref().map(Subspace::rank),
             principal_angles: angles(&spans[smaller], &spans[1 - smaller], &rests[smaller]),
-            projection_residuals: rests.map(|rests| length(&rests.concat()) / (rests.len() as f64).sqrt()),
+            projection_residuals: rests
+                .map(|rests| length(&rests.concat()) / (rests.len() as f64).sqrt()),
             distances,
             conditions: spans.each_ref().map(Subspace::condition),
             ambient_condition: gram_condition(&reference.basis_spec)?,
@@ -100,17 +116,32 @@ impl SpanComparison {
 
 /// A cosine cannot tell a small angle, nor a sine one near a right angle, so both are used.
 fn angles(smaller: &Subspace, larger: &Subspace, rests: &[Vec<f64>]) -> Vec<f64> {
-    let shares: Vec<Vec<f64>> = smaller.basis.columns().map(|unit| larger.basis.transposed_times(unit)).collect();
+    let shares: Vec<Vec<f64>> = smaller
+        .basis
+        .columns()
+        .map(|unit| larger.basis.transposed_times(unit))
+        .collect();
     let cosines = Matrix::from_columns(larger.rank(), &shares).svd().values;
-    let sines = Matrix::from_columns(smaller.basis.row_count(), rests).triangle().svd().values;
-    sines.into_iter().rev().zip(cosines).map(|(sine, cosine)| libm::atan2(sine, cosine)).collect()
+    let sines = Matrix::from_columns(smaller.basis.row_count(), rests)
+        .triangle()
+        .svd()
+        .values;
+    sines
+        .into_iter()
+        .rev()
+        .zip(cosines)
+        .map(|(sine, cosine)| libm::atan2(sine, cosine))
+        .collect()
 }
 
 /// The condition number of the inner products of the basis terms.
 fn gram_condition(basis: &BasisSpec) -> Result<f64> {
     let (variables, monomials) = family::monomials(basis)?;
     let term = |monomial| Generator::from_terms(variables.clone(), [(0, monomial, 1.0)]);
-    let terms = monomials.into_iter().map(term).collect::<Result<Vec<_>>>()?;
+    let terms = monomials
+        .into_iter()
+        .map(term)
+        .collect::<Result<Vec<_>>>()?;
     let condition = Subspace::new(&metric::coordinates(&terms)).condition();
     Ok(condition * condition)
 }
@@ -119,7 +150,10 @@ fn gram_condition(basis: &BasisSpec) -> Result<f64> {
 /// contract's distance to it. The two must have the same variables.
 pub fn project(generator: &Generator, family: &[Generator]) -> (Generator, f64) {
     let all = metric::coordinates(family.iter().chain([generator]));
-    let (columns, target) = (all.select(&Vec::from_iter(0..family.len())), all.column(family.len()));
+    let (columns, target) = (
+        all.select(&Vec::from_iter(0..family.len())),
+        all.column(family.len()),
+    );
     let mut weights = Subspace::new(&columns).weights(target);
     for (weight, column) in weights.iter_mut().zip(columns.columns()) {
         if weight.abs() * length(column) <= GUARD * length(target) {
@@ -129,6 +163,8 @@ pub fn project(generator: &Generator, family: &[Generator]) -> (Generator, f64) 
     let mut rest = columns.times(&weights);
     add_multiple(&mut rest, -1.0, target);
     let members = family.iter().zip(weights);
-    let nearest = members.fold(generator.scaled(0.0), |sum, (member, weight)| sum.plus(weight, member));
+    let nearest = members.fold(generator.scaled(0.0), |sum, (member, weight)| {
+        sum.plus(weight, member)
+    });
     (nearest, length(&rest) / (length(target) + GUARD))
 }

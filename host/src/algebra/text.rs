@@ -24,10 +24,20 @@ const MAX_MULTIPLIER: u8 = 12;
 impl Generator {
     /// Reads generators parted by `;`, such as `dx; t*dx + du`. A direction is `d` and
     /// the name of an axis or a field, and its coefficient is a polynomial.
-    pub fn parse_list(text: &str, variables: &Variables, parameters: &Parameters) -> Result<Vec<Self>> {
-        let source = Source { subject: "generator", text };
+    pub fn parse_list(
+        text: &str,
+        variables: &Variables,
+        parameters: &Parameters,
+    ) -> Result<Vec<Self>> {
+        let source = Source {
+            subject: "generator",
+            text,
+        };
         let tokens = source.tokens()?;
-        let mut scope = GeneratorScope { variables, parameters };
+        let mut scope = GeneratorScope {
+            variables,
+            parameters,
+        };
         let mut parser = Parser::new(source, &tokens, &mut scope);
         let roots = parser.list(Parser::sum)?;
         let mut values: Vec<Value> = Vec::new();
@@ -39,7 +49,10 @@ impl Generator {
             Value::Field(components) if components.iter().any(|c| !c.is_zero()) => {
                 Self::new(variables.clone(), components.clone())
             }
-            _ => Err(source.error(at, "this moves nothing; write a generator such as t*dx + du")),
+            _ => Err(source.error(
+                at,
+                "this moves nothing; write a generator such as t*dx + du",
+            )),
         };
         roots.into_iter().map(generator).collect()
     }
@@ -47,17 +60,33 @@ impl Generator {
     /// Reads one generator without parameters.
     pub fn parse(text: &str, variables: &Variables) -> Result<Self> {
         let list = Self::parse_list(text, variables, &Parameters::new())?;
-        let several = |_| Source { subject: "generator", text }.error(0, "expected one generator");
-        <[Self; 1]>::try_from(list).map(|[generator]| generator).map_err(several)
+        let several = |_| {
+            Source {
+                subject: "generator",
+                text,
+            }
+            .error(0, "expected one generator")
+        };
+        <[Self; 1]>::try_from(list)
+            .map(|[generator]| generator)
+            .map_err(several)
     }
 
     /// The generator's direction as a textbook writes it: the first coefficient is 1,
     /// or the small whole number that clears the fractions.
     pub fn formula(&self) -> String {
-        let Some(first) = self.coefficients().next() else { return "0".into() };
+        let Some(first) = self.coefficients().next() else {
+            return "0".into();
+        };
         let is_whole = |value: f64| (value - value.round()).abs() <= 1e-9 * value.abs();
-        let clears = |multiplier: &f64| self.coefficients().all(|c| is_whole(c / first * multiplier));
-        let multiplier = (1..=MAX_MULTIPLIER).map(f64::from).find(clears).unwrap_or(1.0);
+        let clears = |multiplier: &f64| {
+            self.coefficients()
+                .all(|c| is_whole(c / first * multiplier))
+        };
+        let multiplier = (1..=MAX_MULTIPLIER)
+            .map(f64::from)
+            .find(clears)
+            .unwrap_or(1.0);
         self.scaled(multiplier / first).to_string()
     }
 }
@@ -67,15 +96,19 @@ impl fmt::Display for Generator {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (names, digits) = (self.variables().names(), f.precision().unwrap_or(DIGITS));
         let monomial = |(monomial, c): (Monomial, f64)| (c, monomial.label(names));
-        let parts = self.components().iter().zip(names).filter_map(|(component, name)| {
-            let terms: Vec<(f64, String)> = component.terms().map(monomial).collect();
-            Some(match terms.as_slice() {
-                [] => return None,
-                [(c, label)] if label == "1" => (*c, format!("d{name}")),
-                [(c, label)] => (*c, format!("{label}*d{name}")),
-                _ => (1.0, format!("({})*d{name}", sum_text(terms, digits))),
-            })
-        });
+        let parts = self
+            .components()
+            .iter()
+            .zip(names)
+            .filter_map(|(component, name)| {
+                let terms: Vec<(f64, String)> = component.terms().map(monomial).collect();
+                Some(match terms.as_slice() {
+                    [] => return None,
+                    [(c, label)] if label == "1" => (*c, format!("d{name}")),
+                    [(c, label)] => (*c, format!("{label}*d{name}")),
+                    _ => (1.0, format!("({})*d{name}", sum_text(terms, digits))),
+                })
+            });
         f.write_str(&sum_text(parts, digits))
     }
 }
@@ -143,19 +176,26 @@ fn evaluate(op: Op, graph: &Graph, values: &[Value], count: usize) -> Result<Val
     let value = |node: u16| &values[usize::from(node)];
     let sum = |a, sign, b| match (value(a), value(b)) {
         (Scalar(a), Scalar(b)) => Ok(Scalar(a.plus(sign, b))),
-        (Field(a), Field(b)) => Ok(Field(a.iter().zip(b).map(|(a, b)| a.plus(sign, b)).collect())),
+        (Field(a), Field(b)) => Ok(Field(
+            a.iter().zip(b).map(|(a, b)| a.plus(sign, b)).collect(),
+        )),
         _ => Err("every term needs a direction, such as dx".into()),
     };
     let multiple = |a, factor: &Polynomial| match value(a) {
         Scalar(a) => product(a, factor).map(Scalar),
-        Field(a) => a.iter().map(|a| product(a, factor)).collect::<Result<_, _>>().map(Field),
+        Field(a) => a
+            .iter()
+            .map(|a| product(a, factor))
+            .collect::<Result<_, _>>()
+            .map(Field),
     };
     let not_polynomial = || "a generator's coefficients must be polynomials".to_string();
     match op {
         Op::Const(constant) => Ok(Scalar(Polynomial::constant(constant))),
         Op::Input(index) => match graph.inputs[usize::from(index)] {
             Input::Axis(marked @ DIRECTION..) => {
-                let unit = |i| Polynomial::constant(f64::from(i == usize::from(marked - DIRECTION)));
+                let unit =
+                    |i| Polynomial::constant(f64::from(i == usize::from(marked - DIRECTION)));
                 Ok(Field((0..count).map(unit).collect()))
             }
             Input::Axis(variable) => Ok(Scalar(Polynomial::variable(variable.into()))),
@@ -169,9 +209,10 @@ fn evaluate(op: Op, graph: &Graph, values: &[Value], count: usize) -> Result<Val
             (Scalar(factor), _) => multiple(b, factor),
             _ => Err("two directions cannot be multiplied".into()),
         },
-        Op::Div(a, b) => {
-            multiple(a, &Polynomial::constant(1.0 / graph.as_constant(b).ok_or_else(not_polynomial)?))
-        }
+        Op::Div(a, b) => multiple(
+            a,
+            &Polynomial::constant(1.0 / graph.as_constant(b).ok_or_else(not_polynomial)?),
+        ),
         Op::Pow(..) | Op::Call(..) | Op::Term(_) => Err(not_polynomial()),
     }
 }
@@ -185,5 +226,9 @@ fn product(a: &Polynomial, b: &Polynomial) -> Result<Polynomial, String> {
     }
     let product = a.times(b);
     let finite = largest(product.terms().map(|(_, c)| c.abs())).is_finite();
-    if finite { Ok(product) } else { Err("a coefficient overflows".into()) }
+    if finite {
+        Ok(product)
+    } else {
+        Err("a coefficient overflows".into())
+    }
 }

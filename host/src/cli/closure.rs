@@ -21,13 +21,24 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let family = GeneratorFamily::read(&args.family)?;
     let (generators, closure) = (Generator::from_family(&family)?, Closure::new(&family)?);
     args.output.emit(&closure.to_dict(), |page| {
-        page.facts(generators.iter().zip(1..).map(|(generator, k)| (format!("X{k}"), format!("{generator:.4}"))));
+        page.facts(
+            generators
+                .iter()
+                .zip(1..)
+                .map(|(generator, k)| (format!("X{k}"), format!("{generator:.4}"))),
+        );
         let count = generators.len();
         let pairs = (0..count).flat_map(|i| (i + 1..count).map(move |j| (i, j)));
         let rows = pairs.filter_map(|(i, j)| {
             let (within, residual) = (closure.bracket_text(i, j), closure.residuals[i][j]);
             let commute = within == "0" && residual == 0.0;
-            (!commute).then(|| [format!("[X{}, X{}]", i + 1, j + 1), within, format!("{residual:.1e}")])
+            (!commute).then(|| {
+                [
+                    format!("[X{}, X{}]", i + 1, j + 1),
+                    within,
+                    format!("{residual:.1e}"),
+                ]
+            })
         });
         page.line("");
         page.table(&["bracket", "within the span", "share outside"], rows);
@@ -35,7 +46,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
         page.facts([
             ("rank", closure.rank.to_string()),
             ("closure residual", format!("{:.1e}", closure.residual())),
-            ("Jacobi residual", format!("{:.1e}", closure.jacobi_residual())),
+            (
+                "Jacobi residual",
+                format!("{:.1e}", closure.jacobi_residual()),
+            ),
         ]);
     })?;
     Ok(ExitCode::SUCCESS)

@@ -1,9 +1,11 @@
 //! The command line: it parses arguments, calls the library and prints.
 
+mod closure;
 mod completions;
 mod output;
 mod page;
 mod progress;
+mod span;
 mod validate;
 
 use std::io::{self, Write};
@@ -33,7 +35,9 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Closure(closure::Args),
     Completions(completions::Args),
+    Span(span::Args),
     Validate(validate::Args),
 }
 
@@ -45,7 +49,9 @@ fn run(cli: Cli) -> Result<ExitCode> {
     }
     progress::show_on_terminal();
     match cli.command {
+        Command::Closure(args) => closure::run(args),
         Command::Completions(args) => completions::run(args),
+        Command::Span(args) => span::run(args),
         Command::Validate(args) => validate::run(args),
     }
 }

@@ -20,15 +20,32 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let (reference, candidate) = (GeneratorFamily::read(&args.reference)?, GeneratorFamily::read(&args.candidate)?);
+    let (reference, candidate) = (
+        GeneratorFamily::read(&args.reference)?,
+        GeneratorFamily::read(&args.candidate)?,
+    );
     let span = SpanComparison::new(&reference, &candidate)?;
     args.output.emit(&span.to_dict(), |page| {
         let row = |side: usize, name: &str| {
-            [name.into(), span.ranks[side].to_string(), format!("{:.1e}", span.projection_residuals[side])]
+            [
+                name.into(),
+                span.ranks[side].to_string(),
+                format!("{:.1e}", span.projection_residuals[side]),
+            ]
         };
-        page.table(&["family", "rank", "distance from the other"], [row(0, "reference"), row(1, "candidate")]);
-        let angles: Vec<String> = span.principal_angles.iter().map(|angle| format!("{angle:.1e}")).collect();
-        page.line(format_args!("Principal angles in radians: {}", angles.join(", ")));
+        page.table(
+            &["family", "rank", "distance from the other"],
+            [row(0, "reference"), row(1, "candidate")],
+        );
+        let angles: Vec<String> = span
+            .principal_angles
+            .iter()
+            .map(|angle| format!("{angle:.1e}"))
+            .collect();
+        page.line(format_args!(
+            "Principal angles in radians: {}",
+            angles.join(", ")
+        ));
     })?;
     Ok(ExitCode::SUCCESS)
 }

@@ -52,7 +52,8 @@ pub fn algebra(equation: &Equation, degree: usize) -> Result<Algebra> {
     let frame = Frame::identity(variables);
     let criterion = Criterion::new(equation, &space, &frame, &unknowns);
     let null = NullSpace::find(equation, &criterion, &points).ok_or_else(|| {
-        Error::scope("equation", "its terms overflow at this degree; change its units or lower --degree")
+        Error::scope("its terms overflow at this degree; change its units or lower --degree")
+            .at("equation")
     })?;
 
     // With the highest monomials as pivots, no generator carries a simpler one's leading part.
@@ -60,21 +61,35 @@ pub fn algebra(equation: &Equation, degree: usize) -> Result<Algebra> {
     preference.sort_by_key(|&index| Reverse(unknowns[index].1.degree()));
     let generator = |vector: Vec<f64>| {
         let terms = unknowns.iter().zip(vector).zip(&null.units);
-        let terms = terms.map(|((&(component, monomial), value), unit)| (component, monomial, value * unit));
+        let terms = terms
+            .map(|((&(component, monomial), value), unit)| (component, monomial, value * unit));
         Generator::from_terms(variables.clone(), terms)?.oriented()
     };
     let basis = echelon::sparse_basis(&null.system, &null.basis, &preference);
-    let mut generators = basis.into_iter().map(generator).collect::<Result<Vec<_>>>()?;
+    let mut generators = basis
+        .into_iter()
+        .map(generator)
+        .collect::<Result<Vec<_>>>()?;
     generators.sort_by_cached_key(|generator| {
-        let terms: Vec<Unknown> = generator.terms().map(|(component, monomial, _)| (component, monomial)).collect();
+        let terms: Vec<Unknown> = generator
+            .terms()
+            .map(|(component, monomial, _)| (component, monomial))
+            .collect();
         (generator.degree(), terms.len(), terms)
     });
-    Ok(Algebra { generators, degree, singular_values: null.values, threshold: null.threshold })
+    Ok(Algebra {
+        generators,
+        degree,
+        singular_values: null.values,
+        threshold: null.threshold,
+    })
 }
 
 fn ansatz(variable_count: usize, degree: usize) -> Result<Vec<Unknown>> {
     if degree > MAX_DEGREE {
-        return Err(Error::scope("degree", format!("{degree} is above the limit of {MAX_DEGREE}")));
+        return Err(
+            Error::scope(format!("{degree} is above the limit of {MAX_DEGREE}")).at("degree"),
+        );
     }
     let count = variable_count * (1..=degree).fold(1, |count, k| count * (variable_count + k) / k);
     if count > MAX_UNKNOWNS {
@@ -82,8 +97,10 @@ fn ansatz(variable_count: usize, degree: usize) -> Result<Vec<Unknown>> {
             "degree {degree} in {variable_count} variables has {count} unknown coefficients, \
              and the limit is {MAX_UNKNOWNS}; lower --degree"
         );
-        return Err(Error::scope("degree", why));
+        return Err(Error::scope(why).at("degree"));
     }
     let monomials = Monomial::up_to(degree, variable_count);
-    Ok((0..variable_count).flat_map(|component| monomials.iter().map(move |&m| (component, m))).collect())
+    Ok((0..variable_count)
+        .flat_map(|component| monomials.iter().map(move |&m| (component, m)))
+        .collect())
 }

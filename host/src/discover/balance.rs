@@ -47,14 +47,21 @@ impl Balance {
         };
         let mut conditions = Vec::new();
         for program in equation.programs() {
-            add_conditions(program.ops(), |i| form_of(program.inputs()[i]), unknown_count, &mut conditions);
+            add_conditions(
+                program.ops(),
+                |i| form_of(program.inputs()[i]),
+                unknown_count,
+                &mut conditions,
+            );
         }
         let equation_conditions = conditions.len();
         for unknown in 0..unknown_count {
             let (weight, target) = match (unknown.checked_sub(unit_count), frame) {
                 (None, None) => (FREE, 0.0),
                 (None, Some(frame)) => (PINNED, libm::log(frame.scale[unknown])),
-                (Some(input), Some(_)) if crate::equation::input_order(inputs[input]) == 0 => (PINNED, 0.0),
+                (Some(input), Some(_)) if crate::equation::input_order(inputs[input]) == 0 => {
+                    (PINNED, 0.0)
+                }
                 (Some(_), _) => (TIE, 0.0),
             };
             let mut form = vec![0.0; unknown_count + 1];
@@ -62,10 +69,16 @@ impl Balance {
             conditions.push(form);
         }
 
-        let matrix = Matrix::from_fn(conditions.len(), unknown_count, |row, column| conditions[row][column]);
+        let matrix = Matrix::from_fn(conditions.len(), unknown_count, |row, column| {
+            conditions[row][column]
+        });
         let target: Vec<f64> = conditions.iter().map(|form| -form[unknown_count]).collect();
         let (mut solution, _) = matrix.least_squares(&target);
-        let excess_of = |input| inputs.binary_search(input).map_or(0.0, |index| solution[unit_count + index]);
+        let excess_of = |input| {
+            inputs
+                .binary_search(input)
+                .map_or(0.0, |index| solution[unit_count + index])
+        };
         let excess = space.coordinates.iter().map(excess_of).collect();
 
         solution[unit_count..].fill(0.0);
@@ -74,7 +87,11 @@ impl Balance {
         Self {
             nominal: space.coordinates.iter().map(nominal_of).collect(),
             excess,
-            imbalance: largest(conditions[..equation_conditions].iter().map(|form| dot(form, &solution).abs())),
+            imbalance: largest(
+                conditions[..equation_conditions]
+                    .iter()
+                    .map(|form| dot(form, &solution).abs()),
+            ),
         }
     }
 }
@@ -86,17 +103,29 @@ fn nominal_form(input: Input, variables: &Variables, len: usize) -> Form {
         Input::Axis(axis) => form[usize::from(axis)] = 1.0,
         Input::Jet { field, orders } => {
             form[axis_count + usize::from(field)] = 1.0;
-            form[..axis_count].iter_mut().zip(orders).for_each(|(weight, n)| *weight = -f64::from(n));
+            form[..axis_count]
+                .iter_mut()
+                .zip(orders)
+                .for_each(|(weight, n)| *weight = -f64::from(n));
         }
     }
     form
 }
 
 /// Adds the forms that should vanish: summands are alike, and the argument of a function is near 1.
-fn add_conditions(ops: &[Op], input_form: impl Fn(usize) -> Form, unknown_count: usize, conditions: &mut Vec<Form>) {
+fn add_conditions(
+    ops: &[Op],
+    input_form: impl Fn(usize) -> Form,
+    unknown_count: usize,
+    conditions: &mut Vec<Form>,
+) {
     let constant = |value: f64| {
         let mut form = vec![0.0; unknown_count + 1];
-        form[unknown_count] = if value == 0.0 { 0.0 } else { libm::log(value.abs()) };
+        form[unknown_count] = if value == 0.0 {
+            0.0
+        } else {
+            libm::log(value.abs())
+        };
         form
     };
     let combine = |a: &Form, p: f64, b: &Form, q: f64| {
@@ -109,7 +138,9 @@ fn add_conditions(ops: &[Op], input_form: impl Fn(usize) -> Form, unknown_count:
     let mut terms: Vec<Form> = Vec::new();
     let one = constant(1.0);
     for &op in ops {
-        let [a, b] = op.operands().map(|register| register.map_or(&one, |r| &forms[usize::from(r)]));
+        let [a, b] = op
+            .operands()
+            .map(|register| register.map_or(&one, |r| &forms[usize::from(r)]));
         let form = match op {
             Op::Input(index) => input_form(index.into()),
             Op::Const(value) => constant(value),
@@ -117,7 +148,9 @@ fn add_conditions(ops: &[Op], input_form: impl Fn(usize) -> Form, unknown_count:
             Op::Mul(..) => combine(a, 1.0, b, 1.0),
             Op::Div(..) => combine(a, 1.0, b, -1.0),
             Op::Call(Function::Sqrt, _) => combine(a, 0.5, b, 0.0),
-            Op::Pow(_, exponent) if let Op::Const(power) = ops[usize::from(exponent)] => combine(a, power, b, 0.0),
+            Op::Pow(_, exponent) if let Op::Const(power) = ops[usize::from(exponent)] => {
+                combine(a, power, b, 0.0)
+            }
             Op::Add(..) | Op::Sub(..) => {
                 conditions.push(combine(a, 1.0, b, -1.0));
                 combine(a, 0.5, b, 0.5)
@@ -133,6 +166,8 @@ fn add_conditions(ops: &[Op], input_form: impl Fn(usize) -> Form, unknown_count:
         };
         forms.push(form);
     }
-    let mean = terms.iter().fold(one, |sum, term| combine(&sum, 1.0, term, 1.0 / terms.len() as f64));
+    let mean = terms.iter().fold(one, |sum, term| {
+        combine(&sum, 1.0, term, 1.0 / terms.len() as f64)
+    });
     conditions.extend(terms.iter().map(|term| combine(term, 1.0, &mean, -1.0)));
 }

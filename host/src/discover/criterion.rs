@@ -2,7 +2,7 @@
 //!
 //! For a monomial m in the component of a field u, the prolongation moves u_J by D_J m.
 //! In the component of an axis i, it moves each u_J by -Σ C(J, K) D_K m · u_(J-K+i), over
-//! 0 < K ≤ J (Olver, *Applications of Lie Groups to Differential Equations*, Theorem 2.36).
+//! 0 < K ≤ J. That is the general prolongation formula, expanded by Leibniz's rule.
 //! Either way the result is a weighted sum of the total derivatives D_K m.
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -23,7 +23,10 @@ pub(super) struct Tally {
 
 impl From<f64> for Tally {
     fn from(value: f64) -> Self {
-        Self { value, size: value.abs() }
+        Self {
+            value,
+            size: value.abs(),
+        }
     }
 }
 
@@ -31,7 +34,10 @@ impl Add for Tally {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
-        Self { value: self.value + other.value, size: self.size + other.size }
+        Self {
+            value: self.value + other.value,
+            size: self.size + other.size,
+        }
     }
 }
 
@@ -39,7 +45,10 @@ impl Mul for Tally {
     type Output = Self;
 
     fn mul(self, other: Self) -> Self {
-        Self { value: self.value * other.value, size: self.size * other.size }
+        Self {
+            value: self.value * other.value,
+            size: self.size * other.size,
+        }
     }
 }
 
@@ -70,7 +79,12 @@ pub(super) struct Criterion<'a> {
 }
 
 impl<'a> Criterion<'a> {
-    pub fn new(equation: &'a Equation, space: &'a JetSpace, frame: &'a Frame, unknowns: &'a [Unknown]) -> Self {
+    pub fn new(
+        equation: &'a Equation,
+        space: &'a JetSpace,
+        frame: &'a Frame,
+        unknowns: &'a [Unknown],
+    ) -> Self {
         let mut orders = BTreeSet::new();
         for input in equation.inputs() {
             if let Input::Jet { orders: corner, .. } = input {
@@ -79,13 +93,31 @@ impl<'a> Criterion<'a> {
         }
         let orders: Vec<Orders> = orders.into_iter().collect();
         let split = |whole: Orders, part: Orders| Split {
-            binomial: whole.into_iter().zip(part).map(|(n, k)| binomial(n, k)).product(),
+            binomial: whole
+                .into_iter()
+                .zip(part)
+                .map(|(n, k)| binomial(n, k))
+                .product(),
             part: position(&orders, part),
-            rest: position(&orders, std::array::from_fn(|axis| whole[axis] - part[axis])),
+            rest: position(
+                &orders,
+                std::array::from_fn(|axis| whole[axis] - part[axis]),
+            ),
         };
-        let splits_of = |&whole: &Orders| orders_within(whole).map(|part| split(whole, part)).collect();
+        let splits_of = |&whole: &Orders| {
+            orders_within(whole)
+                .map(|part| split(whole, part))
+                .collect()
+        };
         let splits = orders.iter().map(splits_of).collect();
-        Self { equation, space, frame, unknowns, orders, splits }
+        Self {
+            equation,
+            space,
+            frame,
+            unknowns,
+            orders,
+            splits,
+        }
     }
 
     /// For each group of terms, what each unknown adds to the change of their sum at `point`.
@@ -97,7 +129,10 @@ impl<'a> Criterion<'a> {
         let row = |terms: &&[Compiled]| {
             let weights = self.weights(point, terms);
             let entry = |(component, monomial): &Unknown| {
-                let products = weights[*component].iter().zip(&monomials[monomial]).map(|(&w, &d)| w * d);
+                let products = weights[*component]
+                    .iter()
+                    .zip(&monomials[monomial])
+                    .map(|(&w, &d)| w * d);
                 products.fold(Tally::default(), Add::add) * self.frame.scale[*component].into()
             };
             self.unknowns.iter().map(entry).collect()
@@ -113,7 +148,10 @@ impl<'a> Criterion<'a> {
         let mut add = |component: usize, order: usize, amount: f64| {
             weights[component][order] = weights[component][order] + amount.into();
         };
-        for (index, slope) in terms.iter().flat_map(|term| self.space.gradient(term.program(), point).1) {
+        for (index, slope) in terms
+            .iter()
+            .flat_map(|term| self.space.gradient(term.program(), point).1)
+        {
             let (field, whole) = match self.space.coordinates[index] {
                 Input::Axis(axis) => {
                     add(axis.into(), 0, slope);
@@ -135,12 +173,19 @@ impl<'a> Criterion<'a> {
     }
 
     /// Puts the total derivatives of `monomial` into `known`, by Leibniz's rule.
-    fn differentiate(&self, monomial: Monomial, point: &[f64], known: &mut BTreeMap<Monomial, Derivatives>) {
+    fn differentiate(
+        &self,
+        monomial: Monomial,
+        point: &[f64],
+        known: &mut BTreeMap<Monomial, Derivatives>,
+    ) {
         if known.contains_key(&monomial) {
             return;
         }
         let derivatives = match monomial.powers.iter().position(|&power| power > 0) {
-            None => (0..self.orders.len()).map(|order| f64::from(order == 0).into()).collect(),
+            None => (0..self.orders.len())
+                .map(|order| f64::from(order == 0).into())
+                .collect(),
             Some(variable) if monomial.degree() == 1 => self.variable_derivatives(variable, point),
             Some(variable) => {
                 let first = Monomial::default().with(variable, 1);
@@ -148,8 +193,13 @@ impl<'a> Criterion<'a> {
                 self.differentiate(first, point, known);
                 self.differentiate(others, point, known);
                 let (first, others) = (&known[&first], &known[&others]);
-                let part = |split: &Split| Tally::from(split.binomial) * first[split.part] * others[split.rest];
-                self.splits.iter().map(|splits| splits.iter().map(part).fold(Tally::default(), Add::add)).collect()
+                let part = |split: &Split| {
+                    Tally::from(split.binomial) * first[split.part] * others[split.rest]
+                };
+                self.splits
+                    .iter()
+                    .map(|splits| splits.iter().map(part).fold(Tally::default(), Add::add))
+                    .collect()
             }
         };
         known.insert(monomial, derivatives);
@@ -175,5 +225,7 @@ fn position(sorted: &[Orders], orders: Orders) -> usize {
 }
 
 fn binomial(n: u8, k: u8) -> f64 {
-    (0..k).fold(1.0, |product, j| product * f64::from(n - j) / f64::from(j + 1))
+    (0..k).fold(1.0, |product, j| {
+        product * f64::from(n - j) / f64::from(j + 1)
+    })
 }

@@ -21,7 +21,10 @@ const FLOOR: f64 = 1e-6;
 /// a system. It does not change when all three are given in other units.
 pub fn defect(equation: &Equation, generator: &Generator, frame: &Frame) -> Result<f64> {
     let framed = generator.over(equation.variables())?.in_frame(frame);
-    let unknowns: Vec<Unknown> = framed.terms().map(|(component, monomial, _)| (component, monomial)).collect();
+    let unknowns: Vec<Unknown> = framed
+        .terms()
+        .map(|(component, monomial, _)| (component, monomial))
+        .collect();
     let size = largest(framed.coefficients().map(f64::abs));
     let space = JetSpace::of(equation);
     let criterion = Criterion::new(equation, &space, frame, &unknowns);
@@ -30,13 +33,30 @@ pub fn defect(equation: &Equation, generator: &Generator, frame: &Frame) -> Resu
 
     let mut shares = vec![Vec::new(); groups.len()];
     for point in sample::solutions(equation, &space, Some(frame), POINTS)? {
-        for ((row, terms), shares) in criterion.rows(&point, &groups).into_iter().zip(&groups).zip(&mut shares) {
-            let parts = row.into_iter().zip(framed.coefficients()).map(|(entry, c)| entry * c.into());
+        for ((row, terms), shares) in criterion
+            .rows(&point, &groups)
+            .into_iter()
+            .zip(&groups)
+            .zip(&mut shares)
+        {
+            let parts = row
+                .into_iter()
+                .zip(framed.coefficients())
+                .map(|(entry, c)| entry * c.into());
             let change = parts.fold(Tally::default(), |sum, part| sum + part);
-            let terms: f64 = terms.iter().map(|term| space.gradient(term.program(), &point).0.abs()).sum();
+            let terms: f64 = terms
+                .iter()
+                .map(|term| space.gradient(term.program(), &point).0.abs())
+                .sum();
             let share = change.value / (change.size + FLOOR * size * terms);
             // What overflowed has not been shown to cancel.
-            shares.push(if change.value == 0.0 { 0.0 } else if share.is_finite() { share } else { 1.0 });
+            shares.push(if change.value == 0.0 {
+                0.0
+            } else if share.is_finite() {
+                share
+            } else {
+                1.0
+            });
         }
     }
     Ok(largest(shares.iter().map(|shares| length(shares))) / (POINTS as f64).sqrt())

@@ -11,13 +11,24 @@ const ROUNDING: f64 = 4.0 * f64::EPSILON;
 /// Vectors with the span of the columns of `basis`, which solve `system`. Each is 1 at its
 /// pivot and 0 at the others'. Pivots are taken as early in `preference` as is stable.
 pub(super) fn sparse_basis(system: &Matrix, basis: &Matrix, preference: &[usize]) -> Vec<Vec<f64>> {
-    let mut vectors: Vec<Vec<f64>> = Subspace::new(basis).basis.columns().map(<[f64]>::to_vec).collect();
+    let mut vectors: Vec<Vec<f64>> = Subspace::new(basis)
+        .basis
+        .columns()
+        .map(<[f64]>::to_vec)
+        .collect();
     let mut pivots = Vec::new();
     for done in 0..vectors.len() {
-        let height = |unknown: usize| largest(vectors[done..].iter().map(|vector| vector[unknown].abs()));
+        let height =
+            |unknown: usize| largest(vectors[done..].iter().map(|vector| vector[unknown].abs()));
         let best = largest(preference.iter().map(|&unknown| height(unknown)));
-        let Some(&pivot) = preference.iter().find(|&&unknown| height(unknown) >= PIVOT_SHARE * best) else { break };
-        let tallest = (done..vectors.len()).find(|&index| vectors[index][pivot].abs() == height(pivot));
+        let Some(&pivot) = preference
+            .iter()
+            .find(|&&unknown| height(unknown) >= PIVOT_SHARE * best)
+        else {
+            break;
+        };
+        let tallest =
+            (done..vectors.len()).find(|&index| vectors[index][pivot].abs() == height(pivot));
         vectors.swap(done, tallest.unwrap_or(done));
 
         let mut leader = vectors[done].clone();
@@ -30,7 +41,11 @@ pub(super) fn sparse_basis(system: &Matrix, basis: &Matrix, preference: &[usize]
         vectors[done] = leader;
         pivots.push(pivot);
     }
-    vectors.into_iter().zip(pivots).map(|(vector, pivot)| sparsest(system, vector, pivot)).collect()
+    vectors
+        .into_iter()
+        .zip(pivots)
+        .map(|(vector, pivot)| sparsest(system, vector, pivot))
+        .collect()
 }
 
 /// Solves again on the fewest of the vector's largest entries that do as well.
@@ -39,10 +54,15 @@ pub(super) fn sparse_basis(system: &Matrix, basis: &Matrix, preference: &[usize]
 /// up, and the rest are as accurate as their own few columns allow.
 fn sparsest(system: &Matrix, vector: Vec<f64>, pivot: usize) -> Vec<f64> {
     let size = largest(system.columns().map(length));
-    let allowed = ALLOWED_GROWTH * length(&system.times(&vector)) + ROUNDING * size * length(&vector);
+    let allowed =
+        ALLOWED_GROWTH * length(&system.times(&vector)) + ROUNDING * size * length(&vector);
     let mut tried = None;
-    for cut in std::iter::successors(Some(1.0), |cut| Some(cut / 4.0)).take_while(|&cut| cut > ROUNDING) {
-        let support: Vec<usize> = (0..vector.len()).filter(|&i| i != pivot && vector[i].abs() > cut).collect();
+    for cut in
+        std::iter::successors(Some(1.0), |cut| Some(cut / 4.0)).take_while(|&cut| cut > ROUNDING)
+    {
+        let support: Vec<usize> = (0..vector.len())
+            .filter(|&i| i != pivot && vector[i].abs() > cut)
+            .collect();
         if tried.replace(support.len()) == Some(support.len()) {
             continue;
         }
@@ -52,7 +72,11 @@ fn sparsest(system: &Matrix, vector: Vec<f64>, pivot: usize) -> Vec<f64> {
             sparse[pivot] = 1.0;
             for (unknown, value) in support.into_iter().zip(solution) {
                 // An entry that only made up for the ones just dropped ends as rounding error.
-                sparse[unknown] = if value.abs() > 1e-6 * cut { -value } else { 0.0 };
+                sparse[unknown] = if value.abs() > 1e-6 * cut {
+                    -value
+                } else {
+                    0.0
+                };
             }
             return sparse;
         }

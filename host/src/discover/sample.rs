@@ -22,30 +22,46 @@ const SOLVED: f64 = 8.0 * f64::EPSILON;
 const FIELD_MOBILITY: f64 = 1e-3;
 
 /// Draws `count` points: within `frame`, or else wherever the equation's terms matter.
-pub(super) fn solutions(equation: &Equation, space: &JetSpace, frame: Option<&Frame>, count: usize) -> Result<Vec<Vec<f64>>> {
+pub(super) fn solutions(
+    equation: &Equation,
+    space: &JetSpace,
+    frame: Option<&Frame>,
+    count: usize,
+) -> Result<Vec<Vec<f64>>> {
     let constraints = equation.consequences().ok_or_else(|| {
-        Error::scope("equation", "the derivatives of this system's lower-order equations are too large")
+        Error::scope("the derivatives of this system's lower-order equations are too large")
+            .at("equation")
     })?;
-    let sampler = Sampler { space, constraints, balance: Balance::of(equation, space, frame) };
+    let sampler = Sampler {
+        space,
+        constraints,
+        balance: Balance::of(equation, space, frame),
+    };
     let point = |index| {
         let mut random = Random::stream(SEED, index as u64);
         (0..MAX_STARTS).find_map(|_| {
             let (mut point, sizes) = sampler.start(&mut random, frame.is_none());
             if let Some(frame) = frame {
-                for (variable, (centre, scale)) in frame.centre.iter().zip(&frame.scale).enumerate() {
-                    point[space.index(equation.variables().input(variable))] = centre + scale * random.uniform(-1.0, 1.0);
+                for (variable, (centre, scale)) in frame.centre.iter().zip(&frame.scale).enumerate()
+                {
+                    point[space.index(equation.variables().input(variable))] =
+                        centre + scale * random.uniform(-1.0, 1.0);
                 }
             }
             sampler.solve(point, &sizes)
         })
     };
-    (0..count).into_par_iter().map(point).collect::<Option<_>>().ok_or_else(|| {
-        Error::scope(
-            "equation",
-            "found no regular real point that satisfies it; check that the equations agree \
+    (0..count)
+        .into_par_iter()
+        .map(point)
+        .collect::<Option<_>>()
+        .ok_or_else(|| {
+            Error::scope(
+                "found no regular real point that satisfies it; check that the equations agree \
              with each other, and write each as a derivative = the rest",
-        )
-    })
+            )
+            .at("equation")
+        })
 }
 
 struct Sampler<'a> {
@@ -60,11 +76,22 @@ impl Sampler<'_> {
     /// Where no units balance all terms, a `scattered` point has sizes of its own,
     /// so that each term leads at some points.
     fn start(&self, random: &mut Random, scattered: bool) -> (Vec<f64>, Vec<f64>) {
-        let Balance { nominal, excess, imbalance } = &self.balance;
-        let spread = if scattered { imbalance * random.uniform(0.0, 1.0) } else { 0.0 };
-        let size = |(nominal, excess): (&f64, &f64)| libm::exp(nominal + excess + spread * random.uniform(-1.0, 1.0));
+        let Balance {
+            nominal,
+            excess,
+            imbalance,
+        } = &self.balance;
+        let spread = if scattered {
+            imbalance * random.uniform(0.0, 1.0)
+        } else {
+            0.0
+        };
+        let size = |(nominal, excess): (&f64, &f64)| {
+            libm::exp(nominal + excess + spread * random.uniform(-1.0, 1.0))
+        };
         let sizes: Vec<f64> = nominal.iter().zip(excess).map(size).collect();
-        let value = |size: &f64| size * random.uniform(0.2, 1.8).copysign(random.uniform(-1.0, 1.0));
+        let value =
+            |size: &f64| size * random.uniform(0.2, 1.8).copysign(random.uniform(-1.0, 1.0));
         (sizes.iter().map(value).collect(), sizes)
     }
 
@@ -75,19 +102,33 @@ impl Sampler<'_> {
             _ if input_order(coordinate) == 0 => FIELD_MOBILITY * size,
             _ => size,
         };
-        let mobility: Vec<f64> = self.space.coordinates.iter().zip(sizes).map(mobility).collect();
+        let mobility: Vec<f64> = self
+            .space
+            .coordinates
+            .iter()
+            .zip(sizes)
+            .map(mobility)
+            .collect();
         for _ in 0..MAX_NEWTON_STEPS {
             let mut solved = true;
-            let mut step = ShortestStep { directions: Vec::new(), step: vec![0.0; point.len()] };
+            let mut step = ShortestStep {
+                directions: Vec::new(),
+                step: vec![0.0; point.len()],
+            };
             for constraint in &self.constraints {
                 let (value, partials) = self.space.gradient(constraint.program(), &point);
-                let terms: f64 = partials.iter().map(|&(index, slope)| (slope * point[index]).abs()).sum();
+                let terms: f64 = partials
+                    .iter()
+                    .map(|&(index, slope)| (slope * point[index]).abs())
+                    .sum();
                 if !(value + terms).is_finite() || partials.iter().all(|&(_, slope)| slope == 0.0) {
                     return None;
                 }
                 solved &= value.abs() <= SOLVED * terms;
                 let mut normal = vec![0.0; point.len()];
-                partials.into_iter().for_each(|(index, slope)| normal[index] = slope * mobility[index]);
+                partials
+                    .into_iter()
+                    .for_each(|(index, slope)| normal[index] = slope * mobility[index]);
                 step.require(normal, -value);
             }
             if solved {
@@ -96,7 +137,11 @@ impl Sampler<'_> {
             for ((value, step), mobility) in point.iter_mut().zip(step.step).zip(&mobility) {
                 let moved = *value + step * mobility;
                 // An equation such as u_xt = 0 is solved by an exact zero only.
-                *value = if moved.abs() <= SOLVED * value.abs() { 0.0 } else { moved };
+                *value = if moved.abs() <= SOLVED * value.abs() {
+                    0.0
+                } else {
+                    moved
+                };
             }
         }
         None
@@ -113,7 +158,8 @@ struct ShortestStep {
 impl ShortestStep {
     /// Also makes `normal · step` equal to `target`.
     fn require(&mut self, normal: Vec<f64>, target: f64) {
-        let mut direction = crate::linalg::remainder(self.directions.iter().map(Vec::as_slice), &normal);
+        let mut direction =
+            crate::linalg::remainder(self.directions.iter().map(Vec::as_slice), &normal);
         let size = length(&direction);
         if size > 1e-12 * length(&normal) {
             scale(&mut direction, 1.0 / size);

@@ -70,7 +70,12 @@ pub(super) fn terms(graph: &mut Graph, root: Node) -> Result<Vec<Node>, TooLarge
 }
 
 /// Two expressions that add up to `node`, if it is a sum or a multiple of one.
-fn split(graph: &mut Graph, node: Node, any_factor: bool, depth: usize) -> Result<Option<[Node; 2]>, TooLarge> {
+fn split(
+    graph: &mut Graph,
+    node: Node,
+    any_factor: bool,
+    depth: usize,
+) -> Result<Option<[Node; 2]>, TooLarge> {
     if depth > super::MAX_NESTING {
         return Ok(None);
     }
@@ -94,7 +99,10 @@ fn split(graph: &mut Graph, node: Node, any_factor: bool, depth: usize) -> Resul
     }
     for (sum, factor, rebuild) in ways {
         if let Some([first, second]) = split(graph, sum, any_factor, depth + 1)? {
-            return Ok(Some([graph.build(rebuild(first, factor))?, graph.build(rebuild(second, factor))?]));
+            return Ok(Some([
+                graph.build(rebuild(first, factor))?,
+                graph.build(rebuild(second, factor))?,
+            ]));
         }
     }
     Ok(None)

@@ -66,7 +66,11 @@ impl Graph {
         let reciprocal = match function {
             Function::Exp => return Ok(value),
             Function::Sin => return self.call(Function::Cos, a),
-            Function::Cos => return self.call(Function::Sin, a).and_then(|s| self.build(Op::Neg(s))),
+            Function::Cos => {
+                return self
+                    .call(Function::Sin, a)
+                    .and_then(|s| self.build(Op::Neg(s)));
+            }
             Function::Sinh => return self.call(Function::Cosh, a),
             Function::Cosh => return self.call(Function::Sinh, a),
             Function::Tan => return self.sum_of_products([one, one], [value, value]),
@@ -79,7 +83,9 @@ impl Graph {
             Function::Ln => a,
             Function::Sqrt => self.build(Op::Add(value, value))?,
             Function::Atan => self.sum_of_products([one, one], [a, a])?,
-            Function::Tanh => self.call(Function::Cosh, a).and_then(|c| self.build(Op::Mul(c, c)))?,
+            Function::Tanh => self
+                .call(Function::Cosh, a)
+                .and_then(|c| self.build(Op::Mul(c, c)))?,
         };
         self.build(Op::Div(one, reciprocal))
     }

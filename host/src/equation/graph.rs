@@ -42,10 +42,14 @@ impl Graph {
     }
 
     pub fn input(&mut self, input: Input) -> Built {
-        let index = self.inputs.iter().position(|&known| known == input).unwrap_or_else(|| {
-            self.inputs.push(input);
-            self.inputs.len() - 1
-        });
+        let index = self
+            .inputs
+            .iter()
+            .position(|&known| known == input)
+            .unwrap_or_else(|| {
+                self.inputs.push(input);
+                self.inputs.len() - 1
+            });
         self.push(Op::Input(index as u16))
     }
 
@@ -55,7 +59,9 @@ impl Graph {
 
     /// Adds `op` in its simplest form.
     pub fn build(&mut self, op: Op) -> Built {
-        let [left, right] = op.operands().map(|node| node.map(|node| self.as_constant(node)));
+        let [left, right] = op
+            .operands()
+            .map(|node| node.map(|node| self.as_constant(node)));
         match (left, right) {
             (Some(Some(a)), None) => return self.constant(op.apply(a, 0.0)),
             (Some(Some(a)), Some(Some(b))) => return self.constant(op.apply(a, b)),
@@ -64,7 +70,9 @@ impl Graph {
         match (op, left.flatten(), right.flatten()) {
             (Op::Add(a, _) | Op::Sub(a, _), _, Some(0.0)) | (Op::Add(_, a), Some(0.0), _) => Ok(a),
             (Op::Mul(a, _) | Op::Div(a, _), _, Some(1.0)) | (Op::Mul(_, a), Some(1.0), _) => Ok(a),
-            (Op::Mul(..) | Op::Div(..), Some(0.0), _) | (Op::Mul(..), _, Some(0.0)) => self.constant(0.0),
+            (Op::Mul(..) | Op::Div(..), Some(0.0), _) | (Op::Mul(..), _, Some(0.0)) => {
+                self.constant(0.0)
+            }
             (Op::Sub(_, b), Some(0.0), _) => self.build(Op::Neg(b)),
             (Op::Sub(a, b), ..) if a == b => self.constant(0.0),
             (Op::Neg(a), ..) => self.negate(a),

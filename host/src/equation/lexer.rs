@@ -36,12 +36,15 @@ impl Source<'_> {
         const CONTEXT: usize = 50;
         let start = at.saturating_sub(CONTEXT);
         let shown = self.text.chars().skip(start).take(2 * CONTEXT);
-        let shown: String = shown.map(|c| if c.is_control() { ' ' } else { c }).collect();
+        let shown: String = shown
+            .map(|c| if c.is_control() { ' ' } else { c })
+            .collect();
         let caret = " ".repeat(at - start);
-        Error::schema(
-            format!("{}, column {}", self.subject, at + 1),
-            format!("{why}\n  {shown}\n  {caret}^"),
-        )
+        Error::schema(format_args!("{why}\n  {shown}\n  {caret}^")).at(format_args!(
+            "{}, column {}",
+            self.subject,
+            at + 1
+        ))
     }
 
     /// The tokens, of which the last is [`Kind::End`].
@@ -49,7 +52,7 @@ impl Source<'_> {
         let chars: Vec<char> = self.text.chars().take(MAX_TEXT_LEN + 1).collect();
         if chars.len() > MAX_TEXT_LEN {
             let why = format!("the text is longer than {MAX_TEXT_LEN} characters");
-            return Err(Error::scope(self.subject, why));
+            return Err(Error::scope(why).at(self.subject));
         }
         let mut tokens = Vec::new();
         let mut at = 0;
@@ -62,7 +65,10 @@ impl Source<'_> {
             tokens.push(Token { kind, at });
             at += len;
         }
-        tokens.push(Token { kind: Kind::End, at });
+        tokens.push(Token {
+            kind: Kind::End,
+            at,
+        });
         Ok(tokens)
     }
 }
@@ -71,7 +77,10 @@ fn next_token(rest: &[char]) -> Result<(Kind, usize), String> {
     Ok(match rest {
         ['*', '*', ..] => (Kind::Symbol('^'), 2),
         ['=', '=', ..] => (Kind::Symbol('='), 2),
-        [c @ ('+' | '-' | '*' | '/' | '^' | '(' | ')' | '=' | ';'), ..] => (Kind::Symbol(*c), 1),
+        [
+            c @ ('+' | '-' | '*' | '/' | '^' | '(' | ')' | '=' | ';'),
+            ..,
+        ] => (Kind::Symbol(*c), 1),
         ['−', ..] => (Kind::Symbol('-'), 1),
         ['·' | '×' | '⋅', ..] => (Kind::Symbol('*'), 1),
         ['0'..='9' | '.', ..] => number(rest)?,
@@ -84,7 +93,11 @@ fn next_token(rest: &[char]) -> Result<(Kind, usize), String> {
             let (name, len) = name(rest);
             (Kind::Name(name), len)
         }
-        [',', ..] => return Err("unexpected ','; write decimals with '.', and part equations with ';'".into()),
+        [',', ..] => {
+            return Err(
+                "unexpected ','; write decimals with '.', and part equations with ';'".into(),
+            );
+        }
         [c, ..] => return Err(format!("unexpected {c:?}")),
         [] => (Kind::End, 0),
     })

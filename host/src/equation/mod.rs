@@ -65,23 +65,37 @@ struct Member {
 impl Equation {
     /// Parses `text`, whose derivatives tell the axes and fields.
     pub fn parse(text: &str, parameters: &Parameters) -> Result<Self> {
-        let source = Source { subject: "equation", text };
+        let source = Source {
+            subject: "equation",
+            text,
+        };
         let variables = names::infer_variables(source, &source.tokens()?, parameters)?;
         Self::parse_over(text, &variables, parameters)
     }
 
     /// Parses `text` for data with the given axes and fields.
     pub fn parse_over(text: &str, variables: &Variables, parameters: &Parameters) -> Result<Self> {
-        let source = Source { subject: "equation", text };
+        let source = Source {
+            subject: "equation",
+            text,
+        };
         let tokens = source.tokens()?;
-        let mut scope = names::EquationScope { variables, parameters, used: Parameters::new() };
+        let mut scope = names::EquationScope {
+            variables,
+            parameters,
+            used: Parameters::new(),
+        };
         let mut parser = Parser::new(source, &tokens, &mut scope);
         let roots = parser.list(Parser::equation)?;
         let mut graph = parser.graph;
         if let Some(&(_, at)) = roots.get(MAX_EQUATIONS) {
-            return Err(source.error(at, format!("a system has at most {MAX_EQUATIONS} equations")));
+            return Err(source.error(
+                at,
+                format!("a system has at most {MAX_EQUATIONS} equations"),
+            ));
         }
-        let member = |(root, at)| Member::new(&mut graph, root).map_err(|why| source.error(at, why));
+        let member =
+            |(root, at)| Member::new(&mut graph, root).map_err(|why| source.error(at, why));
         let members = roots.into_iter().map(member).collect::<Result<_>>()?;
         Ok(Self {
             text: text.trim().into(),
@@ -97,7 +111,10 @@ impl Equation {
     /// Marks the equation as fitted to data, with this relative uncertainty in its coefficients.
     #[must_use]
     pub fn fitted(self, uncertainty: f64) -> Self {
-        Self { uncertainty: Some(uncertainty), ..self }
+        Self {
+            uncertainty: Some(uncertainty),
+            ..self
+        }
     }
 
     /// The relative uncertainty of a fitted equation's coefficients; `None` for a given one.
@@ -127,15 +144,22 @@ impl Equation {
 
     /// Everything that any of the programs reads, sorted.
     pub fn inputs(&self) -> Vec<Input> {
-        let inputs: std::collections::BTreeSet<Input> =
-            self.programs().flat_map(|program| program.inputs()).copied().collect();
+        let inputs: std::collections::BTreeSet<Input> = self
+            .programs()
+            .flat_map(|program| program.inputs())
+            .copied()
+            .collect();
         inputs.into_iter().collect()
     }
 
     /// For each equation, a program for each of its terms.
     pub(crate) fn term_programs(&self) -> Vec<Vec<Compiled>> {
-        let compile = |term: &Node| Compiled::new(&self.graph, &[*term]).expect("a part of a program fits");
-        self.members.iter().map(|member| member.terms.iter().map(compile).collect()).collect()
+        let compile =
+            |term: &Node| Compiled::new(&self.graph, &[*term]).expect("a part of a program fits");
+        self.members
+            .iter()
+            .map(|member| member.terms.iter().map(compile).collect())
+            .collect()
     }
 
     /// The equations, and their total derivatives up to the order of the system.
@@ -175,13 +199,21 @@ impl Member {
         let terms = compile::terms(graph, root).map_err(too_large)?;
         let compiled = Compiled::new(graph, &terms).map_err(too_large)?;
         let program = compiled.program();
-        if program.inputs().iter().all(|input| matches!(input, Input::Axis(_))) {
+        if program
+            .inputs()
+            .iter()
+            .all(|input| matches!(input, Input::Axis(_)))
+        {
             return Err("this equation says nothing about any field".into());
         }
         if program_order(program) > MAX_ORDER {
             return Err(format!("this equation has an order above {MAX_ORDER}"));
         }
-        Ok(Self { root, terms, compiled })
+        Ok(Self {
+            root,
+            terms,
+            compiled,
+        })
     }
 }
 
@@ -194,7 +226,13 @@ pub(crate) fn input_order(input: Input) -> usize {
 }
 
 fn program_order(program: Program) -> usize {
-    program.inputs().iter().copied().map(input_order).max().unwrap_or(0)
+    program
+        .inputs()
+        .iter()
+        .copied()
+        .map(input_order)
+        .max()
+        .unwrap_or(0)
 }
 
 /// `text` with each parameter's name replaced by its value.
@@ -216,9 +254,17 @@ fn with_values(text: &str, tokens: &[Token], parameters: &Parameters) -> String 
         let plain = value.is_sign_positive()
             && (index == 0 || is_operator(index - 1))
             && !matches!(pair[1].kind, Kind::Name(_));
-        let times = if index > 0 && !is_operator(index - 1) { "*" } else { "" };
+        let times = if index > 0 && !is_operator(index - 1) {
+            "*"
+        } else {
+            ""
+        };
         let space = &written[written.trim_end().len()..];
-        result += &if plain { format!("{value:?}{space}") } else { format!("{times}({value:?}){space}") };
+        result += &if plain {
+            format!("{value:?}{space}")
+        } else {
+            format!("{times}({value:?}){space}")
+        };
     }
     result.trim().into()
 }

@@ -17,12 +17,18 @@ fn split_derivative(name: &str) -> Option<(&str, &str)> {
 
 /// The variables of an equation that comes without data. A field is a name that is
 /// differentiated, or that stands alone on the left of `=`.
-pub(super) fn infer_variables(source: Source, tokens: &[Token], parameters: &Parameters) -> Result<Variables> {
+pub(super) fn infer_variables(
+    source: Source,
+    tokens: &[Token],
+    parameters: &Parameters,
+) -> Result<Variables> {
     let mut names: Vec<&str> = Vec::new();
     let mut seen: Vec<&str> = Vec::new();
     let symbol_at = |index: usize, symbol| tokens[index].kind == Kind::Symbol(symbol);
     for (index, token) in tokens.iter().enumerate() {
-        let Kind::Name(name) = &token.kind else { continue };
+        let Kind::Name(name) = &token.kind else {
+            continue;
+        };
         if parameters.contains_key(name) {
             continue;
         }
@@ -37,7 +43,10 @@ pub(super) fn infer_variables(source: Source, tokens: &[Token], parameters: &Par
         }
     }
     if names.iter().all(|name| AXIS_NAMES.contains(name)) {
-        return Err(source.error(0, "no field is differentiated; write derivatives as u_t or u_xx"));
+        return Err(source.error(
+            0,
+            "no field is differentiated; write derivatives as u_t or u_xx",
+        ));
     }
     names.sort_by_key(|name| seen.iter().position(|other| other == name));
     Variables::from_names(names)
@@ -52,14 +61,20 @@ pub(super) struct EquationScope<'a> {
 
 impl Scope for EquationScope<'_> {
     fn resolve(&mut self, name: &str, graph: &mut Graph) -> Result<Built, String> {
-        let input = |name| self.variables.position(name).map(|at| self.variables.input(at));
+        let input = |name| {
+            self.variables
+                .position(name)
+                .map(|at| self.variables.input(at))
+        };
         if let Some(input) = input(name) {
             return Ok(graph.input(input));
         }
         if let Some((field, letters)) = split_derivative(name)
             && let Some(Input::Jet { field, mut orders }) = input(field)
         {
-            self.subscript(letters)?.into_iter().for_each(|axis| orders[usize::from(axis)] += 1);
+            self.subscript(letters)?
+                .into_iter()
+                .for_each(|axis| orders[usize::from(axis)] += 1);
             return Ok(graph.input(Input::Jet { field, orders }));
         }
         if let Some(&value) = self.parameters.get(name) {
@@ -84,7 +99,12 @@ impl Scope for EquationScope<'_> {
         let axes = self.variables.axes();
         let axis = |letter: char| {
             let found = axes.iter().position(|axis| axis.starts_with(letter));
-            let unknown = || format!("there is no axis {letter}; the axes are {}", axes.join(", "));
+            let unknown = || {
+                format!(
+                    "there is no axis {letter}; the axes are {}",
+                    axes.join(", ")
+                )
+            };
             found.map(|axis| axis as u8).ok_or_else(unknown)
         };
         letters.chars().map(axis).collect()

@@ -52,7 +52,14 @@ pub(crate) struct Parser<'a> {
 impl<'a> Parser<'a> {
     /// `tokens` are those of `source`.
     pub fn new(source: Source<'a>, tokens: &'a [Token], scope: &'a mut dyn Scope) -> Self {
-        Self { source, tokens, scope, depth: 0, graph: Graph::default(), places: Vec::new() }
+        Self {
+            source,
+            tokens,
+            scope,
+            depth: 0,
+            graph: Graph::default(),
+            places: Vec::new(),
+        }
     }
 
     /// Parses the whole text as `item`s parted by `;`. Returns each with its place.
@@ -104,7 +111,9 @@ impl<'a> Parser<'a> {
             let at = self.at();
             let adjacent = matches!(self.tokens[0].kind, Kind::Name(_) | Kind::Symbol('('));
             if adjacent && after_division {
-                return Err(self.error("is this factor above or below the '/'? Write '*', or use brackets"));
+                return Err(
+                    self.error("is this factor above or below the '/'? Write '*', or use brackets")
+                );
             }
             after_division = self.take('/');
             let op = if after_division {
@@ -160,9 +169,10 @@ impl<'a> Parser<'a> {
                 self.tokens = &tokens[1..];
                 return self.bracket(Some(function), at);
             }
-            Kind::Name(name) => {
-                self.scope.resolve(name, &mut self.graph).map_err(|why| self.source.error(at, why))?
-            }
+            Kind::Name(name) => self
+                .scope
+                .resolve(name, &mut self.graph)
+                .map_err(|why| self.source.error(at, why))?,
             Kind::Number(value) => self.graph.constant(*value),
             _ => return Err(self.error("expected a number, a name or '('")),
         };
@@ -183,7 +193,11 @@ impl<'a> Parser<'a> {
         if let Kind::Name(name) = &self.tokens[0].kind
             && let Some(letters) = name.strip_prefix('_')
         {
-            for axis in self.scope.subscript(letters).map_err(|why| self.error(why))? {
+            for axis in self
+                .scope
+                .subscript(letters)
+                .map_err(|why| self.error(why))?
+            {
                 let derivative = self.graph.total_derivative(node, axis);
                 node = self.checked(derivative, self.at())?;
             }
@@ -202,7 +216,11 @@ impl<'a> Parser<'a> {
 
     fn checked(&mut self, built: Built, at: usize) -> Result<Node> {
         let node = built.map_err(|_| self.source.error(at, "the expression is too large"))?;
-        if self.graph.as_constant(node).is_some_and(|value| !value.is_finite()) {
+        if self
+            .graph
+            .as_constant(node)
+            .is_some_and(|value| !value.is_finite())
+        {
             return Err(self.source.error(at, "this is not a finite number"));
         }
         self.places.resize(self.graph.ops.len(), at);

@@ -23,20 +23,32 @@ impl Variables {
     pub fn new(axes: &[impl AsRef<str>], fields: &[impl AsRef<str>]) -> Result<Self> {
         let axes: Vec<&str> = axes.iter().map(AsRef::as_ref).collect();
         let fields: Vec<&str> = fields.iter().map(AsRef::as_ref).collect();
-        let refuse = |why: String| Err(Error::scope("variables", why));
+        let refuse = |why: String| Err(Error::scope(why).at("variables"));
         if !AXIS_NAMES.iter().filter(|a| axes.contains(a)).eq(&axes) {
-            return refuse(format!("the axes {axes:?} are not among t, x, y, z, in that order"));
+            return refuse(format!(
+                "the axes {axes:?} are not among t, x, y, z, in that order"
+            ));
         }
         if !(1..=MAX_FIELDS).contains(&fields.len()) {
-            return refuse(format!("there are {} fields; use 1 to {MAX_FIELDS}", fields.len()));
+            return refuse(format!(
+                "there are {} fields; use 1 to {MAX_FIELDS}",
+                fields.len()
+            ));
         }
         for (index, field) in fields.iter().enumerate() {
             if AXIS_NAMES.contains(field) || fields[..index].contains(field) {
                 return refuse(format!("the name {field:?} is taken; rename that field"));
             }
         }
-        let names = axes.iter().chain(&fields).map(|&name| name.into()).collect();
-        Ok(Self { names, axis_count: axes.len() })
+        let names = axes
+            .iter()
+            .chain(&fields)
+            .map(|&name| name.into())
+            .collect();
+        Ok(Self {
+            names,
+            axis_count: axes.len(),
+        })
     }
 
     /// Sorts a mixed list into axes and fields. The fields keep their order, and repeats are dropped.
@@ -47,7 +59,10 @@ impl Variables {
                 fields.push(name);
             }
         }
-        let axes: Vec<&str> = AXIS_NAMES.into_iter().filter(|a| fields.contains(a)).collect();
+        let axes: Vec<&str> = AXIS_NAMES
+            .into_iter()
+            .filter(|a| fields.contains(a))
+            .collect();
         fields.retain(|name| !axes.contains(name));
         Self::new(&axes, &fields)
     }
@@ -76,7 +91,10 @@ impl Variables {
     pub fn input(&self, position: usize) -> Input {
         match position.checked_sub(self.axis_count) {
             None => Input::Axis(position as u8),
-            Some(field) => Input::Jet { field: field as u8, orders: [0; MAX_AXES] },
+            Some(field) => Input::Jet {
+                field: field as u8,
+                orders: [0; MAX_AXES],
+            },
         }
     }
 
@@ -88,7 +106,11 @@ impl Variables {
                 let field = &self.fields()[usize::from(field)];
                 let axes = self.axes().iter().zip(orders);
                 let suffix: String = axes.map(|(axis, n)| axis.repeat(n.into())).collect();
-                if suffix.is_empty() { field.clone() } else { format!("{field}_{suffix}") }
+                if suffix.is_empty() {
+                    field.clone()
+                } else {
+                    format!("{field}_{suffix}")
+                }
             }
         }
     }

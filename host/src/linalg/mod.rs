@@ -18,16 +18,26 @@ pub struct Matrix {
 }
 
 impl Matrix {
-    pub fn from_fn(rows: usize, columns: usize, mut entry: impl FnMut(usize, usize) -> f64) -> Self {
+    pub fn from_fn(
+        rows: usize,
+        columns: usize,
+        mut entry: impl FnMut(usize, usize) -> f64,
+    ) -> Self {
         let mut entries = Vec::with_capacity(rows * columns);
         for column in 0..columns {
             entries.extend((0..rows).map(|row| entry(row, column)));
         }
-        Self { rows, columns, entries }
+        Self {
+            rows,
+            columns,
+            entries,
+        }
     }
 
     pub fn from_columns(rows: usize, columns: &[impl AsRef<[f64]>]) -> Self {
-        Self::from_fn(rows, columns.len(), |row, column| columns[column].as_ref()[row])
+        Self::from_fn(rows, columns.len(), |row, column| {
+            columns[column].as_ref()[row]
+        })
     }
 
     pub fn row_count(&self) -> usize {
@@ -53,12 +63,17 @@ impl Matrix {
     /// Two columns, with `first < second`.
     fn column_pair(&mut self, first: usize, second: usize) -> (&mut [f64], &mut [f64]) {
         let (before, after) = self.entries.split_at_mut(second * self.rows);
-        (&mut before[first * self.rows..][..self.rows], &mut after[..self.rows])
+        (
+            &mut before[first * self.rows..][..self.rows],
+            &mut after[..self.rows],
+        )
     }
 
     /// The given columns, in the given order.
     pub fn select(&self, columns: &[usize]) -> Self {
-        Self::from_fn(self.rows, columns.len(), |row, index| self[(row, columns[index])])
+        Self::from_fn(self.rows, columns.len(), |row, index| {
+            self[(row, columns[index])]
+        })
     }
 
     /// `self · vector`.
@@ -108,7 +123,9 @@ pub fn length(vector: &[f64]) -> f64 {
 
 /// The largest of `values` and zero.
 pub fn largest(values: impl IntoIterator<Item = f64>) -> f64 {
-    values.into_iter().fold(0.0, |most, value| if value > most { value } else { most })
+    values
+        .into_iter()
+        .fold(0.0, |most, value| if value > most { value } else { most })
 }
 
 /// `target += factor · source`.

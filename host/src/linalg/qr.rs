@@ -23,7 +23,13 @@ impl Matrix {
             }
             self[(step, step)] = diagonal;
         }
-        let upper = |row, column| if row <= column && row < self.rows { self[(row, column)] } else { 0.0 };
+        let upper = |row, column| {
+            if row <= column && row < self.rows {
+                self[(row, column)]
+            } else {
+                0.0
+            }
+        };
         Self::from_fn(size, size, upper)
     }
 

@@ -29,7 +29,8 @@ impl Subspace {
                 independent.push(index);
             }
         }
-        let share = |row: usize, column: usize| dot(&units[row], columns.column(independent[column]));
+        let share =
+            |row: usize, column: usize| dot(&units[row], columns.column(independent[column]));
         Self {
             triangle: Matrix::from_fn(units.len(), units.len(), share),
             basis: Matrix::from_columns(columns.row_count(), &units),
@@ -57,7 +58,9 @@ impl Subspace {
 
     /// The weights of the original columns in the projection of `vector`.
     pub fn weights(&self, vector: &[f64]) -> Vec<f64> {
-        let shares = self.triangle.solve_upper(self.basis.transposed_times(vector));
+        let shares = self
+            .triangle
+            .solve_upper(self.basis.transposed_times(vector));
         let mut weights = vec![0.0; self.column_count];
         for (&index, share) in self.independent.iter().zip(shares) {
             weights[index] = share;
@@ -65,4 +68,3 @@ impl Subspace {
         weights
     }
 }
-

@@ -17,7 +17,10 @@ pub struct Svd {
 impl Svd {
     /// How many values are above `tolerance` times the largest.
     pub fn rank(&self, tolerance: f64) -> usize {
-        self.values.iter().take_while(|&&value| value > tolerance * self.values[0]).count()
+        self.values
+            .iter()
+            .take_while(|&&value| value > tolerance * self.values[0])
+            .count()
     }
 }
 
@@ -61,7 +64,14 @@ impl Matrix {
         }
         let lengths: Vec<f64> = self.columns().map(length).collect();
         for (index, &length) in lengths.iter().enumerate() {
-            scale(self.column_mut(index), if length.is_normal() { 1.0 / length } else { 0.0 });
+            scale(
+                self.column_mut(index),
+                if length.is_normal() {
+                    1.0 / length
+                } else {
+                    0.0
+                },
+            );
         }
         let mut order: Vec<usize> = (0..size).collect();
         order.sort_by(|&a, &b| lengths[b].total_cmp(&lengths[a]));
@@ -86,7 +96,12 @@ mod tests {
     #[test]
     fn finds_the_values_of_the_second_difference() {
         let size = 20;
-        let entry = |row: usize, column| [2.0, -1.0].get(row.abs_diff(column)).copied().unwrap_or(0.0);
+        let entry = |row: usize, column| {
+            [2.0, -1.0]
+                .get(row.abs_diff(column))
+                .copied()
+                .unwrap_or(0.0)
+        };
         let matrix = Matrix::from_fn(size, size, entry);
         let svd = matrix.clone().svd();
         for (index, &value) in svd.values.iter().enumerate() {

@@ -3,6 +3,8 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod algebras;
+mod equations;
 mod json;
 mod manual;
 mod objects;

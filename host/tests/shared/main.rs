@@ -3,6 +3,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod algebras;
 mod objects;
 
 /// The absolute path of a file under `../shared`.
