@@ -2,12 +2,14 @@
 
 use std::cmp::Reverse;
 
-use super::criterion::{Criterion, Unknown};
+use super::balance::Balance;
+use super::criterion::{Criterion, Tally, Unknown};
 use super::jet::JetSpace;
-use super::null_space::NullSpace;
-use super::{echelon, sample};
+use super::null_space::{EXACT, System};
+use super::sample::Sampler;
 use crate::algebra::{Frame, Generator, Monomial};
-use crate::equation::Equation;
+use crate::equation::{Compiled, Equation};
+use crate::linalg::largest;
 use crate::{Error, Result};
 
 /// The degree of the ansatz unless another is asked for.
@@ -19,6 +21,12 @@ pub const MAX_DEGREE: usize = 8;
 /// The most unknown coefficients: the monomials times the variables.
 pub const MAX_UNKNOWNS: usize = 1400;
 
+/// The largest uncertainty that still tells a symmetry from the rest.
+const MAX_TOLERANCE: f64 = 0.1;
+
+/// A symmetry holds this well in every limit. One that a limit breaks fails there by about 1.
+const LIMIT_TOLERANCE: f64 = 1e-6;
+
 /// Every point symmetry of an equation whose components are polynomials up to a degree.
 #[derive(Debug, Clone)]
 pub struct Algebra {
@@ -27,7 +35,6 @@ pub struct Algebra {
     /// The degree of the ansatz.
     pub degree: usize,
     /// The singular values of the determining equations, one an unknown, largest first.
-    /// The last `generators.len()` belong to the symmetries.
     pub singular_values: Vec<f64>,
     /// The value at or under which a singular value counted as zero.
     pub threshold: f64,
@@ -48,24 +55,51 @@ pub fn algebra(equation: &Equation, degree: usize) -> Result<Algebra> {
     let variables = equation.variables();
     let unknowns = ansatz(variables.names().len(), degree)?;
     let space = JetSpace::of(equation);
-    let points = sample::solutions(equation, &space, None, 2 * unknowns.len() + 100)?;
     let frame = Frame::identity(variables);
     let criterion = Criterion::new(equation, &space, &frame, &unknowns);
-    let null = NullSpace::find(equation, &criterion, &points).ok_or_else(|| {
-        Error::scope("its terms overflow at this degree; change its units or lower --degree")
-            .at("equation")
-    })?;
+    let (sampler, balance) = (
+        Sampler::new(equation, &space)?,
+        Balance::new(equation, &space),
+    );
+    let terms = equation.term_programs();
+    let sums: Vec<&[Compiled]> = terms.iter().map(Vec::as_slice).collect();
 
+    let points = sampler.draw(point_count(unknowns.len()), &balance.even(None), None)?;
+    let system = System::new(&criterion.all_rows(&points, &sums))?;
+    let threshold = equation
+        .uncertainty()
+        .unwrap_or(0.0)
+        .clamp(EXACT, MAX_TOLERANCE);
+    let spectrum = if threshold > EXACT {
+        let apart: Vec<&[Compiled]> = terms.iter().flat_map(|terms| terms.chunks(1)).collect();
+        let term_counts: Vec<usize> = terms.iter().map(Vec::len).collect();
+        system.relative_spectrum(&criterion.all_rows(&points, &apart), &term_counts)
+    } else {
+        system.spectrum()
+    };
     // With the highest monomials as pivots, no generator carries a simpler one's leading part.
     let mut preference: Vec<usize> = (0..unknowns.len()).collect();
     preference.sort_by_key(|&index| Reverse(unknowns[index].1.degree()));
+    let mut basis = system.solutions(&spectrum, threshold, &preference);
+
+    for sizes in balance.limits() {
+        // A limit may lie outside the domain of the equation's functions, where it says nothing.
+        if let Ok(points) = sampler.draw(point_count(basis.len()), &sizes, None) {
+            basis = surviving(
+                basis,
+                &criterion.all_rows(&points, &sums),
+                largest([threshold, LIMIT_TOLERANCE]),
+            );
+        }
+    }
+
     let generator = |vector: Vec<f64>| {
-        let terms = unknowns.iter().zip(vector).zip(&null.units);
-        let terms = terms
-            .map(|((&(component, monomial), value), unit)| (component, monomial, value * unit));
+        let terms = unknowns
+            .iter()
+            .zip(vector)
+            .map(|(&(component, monomial), value)| (component, monomial, value));
         Generator::from_terms(variables.clone(), terms)?.oriented()
     };
-    let basis = echelon::sparse_basis(&null.system, &null.basis, &preference);
     let mut generators = basis
         .into_iter()
         .map(generator)
@@ -80,9 +114,48 @@ pub fn algebra(equation: &Equation, degree: usize) -> Result<Algebra> {
     Ok(Algebra {
         generators,
         degree,
-        singular_values: null.values,
-        threshold: null.threshold,
+        singular_values: spectrum.values,
+        threshold,
     })
+}
+
+fn point_count(unknown_count: usize) -> usize {
+    2 * unknown_count + 40
+}
+
+/// The combinations of `basis` that also solve `rows`.
+fn surviving(basis: Vec<Vec<f64>>, rows: &[Vec<Tally>], tolerance: f64) -> Vec<Vec<f64>> {
+    let applied = |row: &Vec<Tally>| {
+        basis
+            .iter()
+            .map(|vector| Tally::combine(row, vector.iter().copied()))
+            .collect()
+    };
+    let Ok(system) = System::new(&rows.iter().map(applied).collect::<Vec<_>>()) else {
+        return basis;
+    };
+    let spectrum = system.spectrum();
+    if spectrum.values.iter().all(|&value| value <= tolerance) {
+        return basis;
+    }
+    let combination = |weights: Vec<f64>| {
+        let entry = |unknown: usize| {
+            let parts: Vec<Tally> = basis.iter().map(|vector| vector[unknown].into()).collect();
+            let sum = Tally::combine(&parts, weights.iter().copied());
+            if sum.value.abs() > EXACT * sum.size {
+                sum.value
+            } else {
+                0.0
+            }
+        };
+        (0..basis[0].len()).map(entry).collect()
+    };
+    let preference = Vec::from_iter(0..basis.len());
+    system
+        .solutions(&spectrum, tolerance, &preference)
+        .into_iter()
+        .map(combination)
+        .collect()
 }
 
 fn ansatz(variable_count: usize, degree: usize) -> Result<Vec<Unknown>> {

@@ -9,6 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Add, Mul};
 
 use liegauge_kernel::program::Input;
+use rayon::prelude::*;
 
 use super::jet::{JetSpace, Orders, orders_within};
 use crate::algebra::{Frame, Monomial};
@@ -19,6 +20,18 @@ use crate::equation::{Compiled, Equation};
 pub(super) struct Tally {
     pub value: f64,
     pub size: f64,
+}
+
+impl Tally {
+    /// The sum of `tallies`, each times its weight.
+    pub fn combine(tallies: &[Self], weights: impl IntoIterator<Item = f64>) -> Self {
+        tallies
+            .iter()
+            .zip(weights)
+            .fold(Self::default(), |sum, (&tally, weight)| {
+                sum + tally * weight.into()
+            })
+    }
 }
 
 impl From<f64> for Tally {
@@ -138,6 +151,14 @@ impl<'a> Criterion<'a> {
             self.unknowns.iter().map(entry).collect()
         };
         groups.iter().map(row).collect()
+    }
+
+    /// The [`Self::rows`] of all `points`, one point after another.
+    pub fn all_rows(&self, points: &[Vec<f64>], groups: &[&[Compiled]]) -> Vec<Vec<Tally>> {
+        points
+            .par_iter()
+            .flat_map_iter(|point| self.rows(point, groups))
+            .collect()
     }
 
     /// For each component, the weight of each D_K m.

@@ -1,8 +1,9 @@
 //! How far one generator is from meeting the infinitesimal criterion.
 
+use super::balance::Balance;
 use super::criterion::{Criterion, Tally, Unknown};
 use super::jet::JetSpace;
-use super::sample;
+use super::sample::Sampler;
 use crate::Result;
 use crate::algebra::{Frame, Generator};
 use crate::equation::Equation;
@@ -32,18 +33,15 @@ pub fn defect(equation: &Equation, generator: &Generator, frame: &Frame) -> Resu
     let groups: Vec<_> = terms.iter().map(Vec::as_slice).collect();
 
     let mut shares = vec![Vec::new(); groups.len()];
-    for point in sample::solutions(equation, &space, Some(frame), POINTS)? {
+    let sizes = Balance::new(equation, &space).even(Some(frame));
+    for point in Sampler::new(equation, &space)?.draw(POINTS, &sizes, Some(frame))? {
         for ((row, terms), shares) in criterion
             .rows(&point, &groups)
             .into_iter()
             .zip(&groups)
             .zip(&mut shares)
         {
-            let parts = row
-                .into_iter()
-                .zip(framed.coefficients())
-                .map(|(entry, c)| entry * c.into());
-            let change = parts.fold(Tally::default(), |sum, part| sum + part);
+            let change = Tally::combine(&row, framed.coefficients());
             let terms: f64 = terms
                 .iter()
                 .map(|term| space.gradient(term.program(), &point).0.abs())

@@ -53,9 +53,7 @@ pub(super) fn sparse_basis(system: &Matrix, basis: &Matrix, preference: &[usize]
 /// The entries that should vanish then are exact zeros, which no change of units can blow
 /// up, and the rest are as accurate as their own few columns allow.
 fn sparsest(system: &Matrix, vector: Vec<f64>, pivot: usize) -> Vec<f64> {
-    let size = largest(system.columns().map(length));
-    let allowed =
-        ALLOWED_GROWTH * length(&system.times(&vector)) + ROUNDING * size * length(&vector);
+    let allowed = ALLOWED_GROWTH * length(&system.times(&vector)) + ROUNDING * length(&vector);
     let mut tried = None;
     for cut in
         std::iter::successors(Some(1.0), |cut| Some(cut / 4.0)).take_while(|&cut| cut > ROUNDING)

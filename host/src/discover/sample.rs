@@ -1,15 +1,14 @@
 //! Seeded points of the jet space that satisfy an equation.
 
+use liegauge_kernel::program::Input;
 use rayon::prelude::*;
 
-use super::balance::Balance;
 use super::jet::JetSpace;
 use crate::algebra::Frame;
 use crate::equation::{Compiled, Equation, input_order};
 use crate::linalg::{add_multiple, dot, length, scale};
 use crate::random::Random;
 use crate::{Error, Result};
-use liegauge_kernel::program::Input;
 
 /// The algebra does not depend on the points, so their seed is not a setting.
 const SEED: u64 = 0x11e;
@@ -21,78 +20,58 @@ const SOLVED: f64 = 8.0 * f64::EPSILON;
 /// How readily a field's value moves, against a derivative. It must move where an equation has no derivative.
 const FIELD_MOBILITY: f64 = 1e-3;
 
-/// Draws `count` points: within `frame`, or else wherever the equation's terms matter.
-pub(super) fn solutions(
-    equation: &Equation,
-    space: &JetSpace,
-    frame: Option<&Frame>,
-    count: usize,
-) -> Result<Vec<Vec<f64>>> {
-    let constraints = equation.consequences().ok_or_else(|| {
-        Error::scope("the derivatives of this system's lower-order equations are too large")
-            .at("equation")
-    })?;
-    let sampler = Sampler {
-        space,
-        constraints,
-        balance: Balance::of(equation, space, frame),
-    };
-    let point = |index| {
-        let mut random = Random::stream(SEED, index as u64);
-        (0..MAX_STARTS).find_map(|_| {
-            let (mut point, sizes) = sampler.start(&mut random, frame.is_none());
-            if let Some(frame) = frame {
-                for (variable, (centre, scale)) in frame.centre.iter().zip(&frame.scale).enumerate()
-                {
-                    point[space.index(equation.variables().input(variable))] =
-                        centre + scale * random.uniform(-1.0, 1.0);
-                }
-            }
-            sampler.solve(point, &sizes)
-        })
-    };
-    (0..count)
-        .into_par_iter()
-        .map(point)
-        .collect::<Option<_>>()
-        .ok_or_else(|| {
-            Error::scope(
-                "found no regular real point that satisfies it; check that the equations agree \
-             with each other, and write each as a derivative = the rest",
-            )
-            .at("equation")
-        })
-}
-
-struct Sampler<'a> {
+/// A source of points on one equation.
+pub(super) struct Sampler<'a> {
+    equation: &'a Equation,
     space: &'a JetSpace,
     constraints: Vec<Compiled>,
-    balance: Balance,
 }
 
-impl Sampler<'_> {
-    /// A random point, and the size of each coordinate.
-    ///
-    /// Where no units balance all terms, a `scattered` point has sizes of its own,
-    /// so that each term leads at some points.
-    fn start(&self, random: &mut Random, scattered: bool) -> (Vec<f64>, Vec<f64>) {
-        let Balance {
-            nominal,
-            excess,
-            imbalance,
-        } = &self.balance;
-        let spread = if scattered {
-            imbalance * random.uniform(0.0, 1.0)
-        } else {
-            0.0
+impl<'a> Sampler<'a> {
+    pub fn new(equation: &'a Equation, space: &'a JetSpace) -> Result<Self> {
+        let constraints = equation.consequences().ok_or_else(|| {
+            Error::scope("the derivatives of this system's lower-order equations are too large")
+                .at("equation")
+        })?;
+        Ok(Self {
+            equation,
+            space,
+            constraints,
+        })
+    }
+
+    /// Draws `count` points whose coordinates have about these `sizes`. With a `frame`,
+    /// the axes and fields lie within it.
+    pub fn draw(
+        &self,
+        count: usize,
+        sizes: &[f64],
+        frame: Option<&Frame>,
+    ) -> Result<Vec<Vec<f64>>> {
+        let start = |random: &mut Random| {
+            let value =
+                |size: &f64| size * random.uniform(0.2, 1.8).copysign(random.uniform(-1.0, 1.0));
+            let mut point: Vec<f64> = sizes.iter().map(value).collect();
+            for (variable, (centre, scale)) in frame
+                .iter()
+                .flat_map(|f| f.centre.iter().zip(&f.scale))
+                .enumerate()
+            {
+                let index = self.space.index(self.equation.variables().input(variable));
+                point[index] = centre + scale * random.uniform(-1.0, 1.0);
+            }
+            point
         };
-        let size = |(nominal, excess): (&f64, &f64)| {
-            libm::exp(nominal + excess + spread * random.uniform(-1.0, 1.0))
+        let point = |index: usize| {
+            let mut random = Random::stream(SEED, index as u64);
+            (0..MAX_STARTS).find_map(|_| self.solve(start(&mut random), sizes))
         };
-        let sizes: Vec<f64> = nominal.iter().zip(excess).map(size).collect();
-        let value =
-            |size: &f64| size * random.uniform(0.2, 1.8).copysign(random.uniform(-1.0, 1.0));
-        (sizes.iter().map(value).collect(), sizes)
+        (0..count).into_par_iter().map(point).collect::<Option<_>>().ok_or_else(|| {
+            Error::scope(
+                "equation: found no regular real point that satisfies it; check that the equations \
+                 agree with each other, and write each as a derivative = the rest",
+            )
+        })
     }
 
     /// Newton's method with the shortest step, measured in `sizes`.

@@ -1,15 +1,14 @@
 //! The singular value decomposition by one-sided Jacobi rotations, which keeps
 //! small singular values accurate.
 
-use super::{Matrix, dot, length, scale};
+use super::{Matrix, dot, length};
 
 /// Convergence is quadratic and takes about ten sweeps.
 const MAX_SWEEPS: usize = 60;
 
-/// `matrix = left · diag(values) · rightᵀ`, with one value a column, largest first.
+/// The singular values, one a column and largest first, and the right singular vectors.
 #[derive(Debug, Clone)]
 pub struct Svd {
-    pub left: Matrix,
     pub values: Vec<f64>,
     pub right: Matrix,
 }
@@ -63,20 +62,9 @@ impl Matrix {
             }
         }
         let lengths: Vec<f64> = self.columns().map(length).collect();
-        for (index, &length) in lengths.iter().enumerate() {
-            scale(
-                self.column_mut(index),
-                if length.is_normal() {
-                    1.0 / length
-                } else {
-                    0.0
-                },
-            );
-        }
         let mut order: Vec<usize> = (0..size).collect();
         order.sort_by(|&a, &b| lengths[b].total_cmp(&lengths[a]));
         Svd {
-            left: self.select(&order),
             values: order.iter().map(|&index| lengths[index]).collect(),
             right: right.select(&order),
         }
@@ -108,7 +96,7 @@ mod tests {
             let angle = std::f64::consts::PI * (index + 1) as f64 / (size + 1) as f64;
             assert!((value - (2.0 + 2.0 * libm::cos(angle))).abs() < 1e-14);
             let image = matrix.times(svd.right.column(index));
-            assert!((dot(&image, svd.left.column(index)) - value).abs() < 1e-14);
+            assert!((length(&image) - value).abs() < 1e-14);
         }
     }
 }

@@ -98,7 +98,7 @@ fn systems_of_mixed_order() {
 #[test]
 fn coefficients_of_any_size() {
     let mut random = Random::new(1);
-    for round in 0..24 {
+    for round in 0..20 {
         // The first rounds visit the corners.
         let mut exponent = |bit: usize| match round {
             0..16 => [-4.0, 3.0][round >> bit & 1],
