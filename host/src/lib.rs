@@ -9,6 +9,8 @@ mod array;
 pub mod discover;
 pub mod equation;
 pub mod error;
+pub mod files;
+pub mod import;
 pub mod json;
 mod linalg;
 pub mod objects;

@@ -2,6 +2,8 @@
 
 mod closure;
 mod completions;
+mod field;
+mod import;
 mod output;
 mod page;
 mod progress;
@@ -38,6 +40,7 @@ enum Command {
     Closure(closure::Args),
     Completions(completions::Args),
     Span(span::Args),
+    Import(import::Args),
     Validate(validate::Args),
 }
 
@@ -52,6 +55,7 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Command::Closure(args) => closure::run(args),
         Command::Completions(args) => completions::run(args),
         Command::Span(args) => span::run(args),
+        Command::Import(args) => import::run(args),
         Command::Validate(args) => validate::run(args),
     }
 }

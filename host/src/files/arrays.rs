@@ -1,0 +1,367 @@
+//! Named arrays in a file of any binary format, listed at once and read on demand.
+
+use std::collections::HashMap;
+use std::fmt::{self, Display};
+use std::fs::File;
+use std::io::{self, BufReader};
+use std::ops::Range;
+use std::path::Path;
+
+use super::element::{invalid, reserve};
+use super::hdf5::Hdf5;
+use super::matlab::Mat;
+use super::numpy::{Npy, Npz};
+use super::strided::{self, Step};
+use crate::error::{At, ensure};
+use crate::{Array, Error, Result};
+
+/// The most arrays, and the most groups, in a file.
+pub const MAX_ENTRIES: usize = 100_000;
+/// Groups and structs nested deeper than this are passed over.
+pub const MAX_DEPTH: usize = 16;
+/// Any file may expand to this many numbers, and a large one to [`VALUES_PER_BYTE`] of its size.
+const FREE_VALUES: u64 = 1 << 25;
+const VALUES_PER_BYTE: u64 = 32;
+const MAX_RANK: usize = 64;
+
+#[derive(Clone, Copy)]
+pub(super) enum Format {
+    Npy,
+    Npz,
+    Mat { big_endian: bool },
+    Hdf5,
+}
+
+/// What a format provides. Data that break its rules are `InvalidData`.
+pub(super) trait Reader {
+    /// The values at `keep` in storage order: whole slices of the slowest axis.
+    fn read(&mut self, index: usize, keep: Range<usize>) -> io::Result<Stored>;
+
+    /// Numbers attached to the file as a whole.
+    fn attributes(&self) -> &[(String, f64)] {
+        &[]
+    }
+
+    /// The JSON part of a result that was saved as arrays.
+    fn description(&self) -> Option<&[u8]> {
+        None
+    }
+}
+
+pub(super) struct Stored {
+    pub real: Vec<f64>,
+    pub imaginary: Option<Vec<f64>>,
+}
+
+impl Stored {
+    /// From real numbers, or from the two parts of complex ones in turn.
+    pub fn from_parts(mut real: Vec<f64>, parts: usize) -> io::Result<Self> {
+        if parts == 1 {
+            return Ok(Self {
+                real,
+                imaginary: None,
+            });
+        }
+        let mut imaginary = reserve(real.len() / 2)?;
+        for i in 0..real.len() / 2 {
+            imaginary.push(real[2 * i + 1]);
+            real[i] = real[2 * i];
+        }
+        real.truncate(imaginary.len());
+        real.shrink_to_fit();
+        Ok(Self {
+            real,
+            imaginary: Some(imaginary),
+        })
+    }
+}
+
+pub(super) fn too_many_entries() -> io::Error {
+    invalid(format!("it holds more than {MAX_ENTRIES} arrays or groups"))
+}
+
+/// How NetCDF's attributes turn stored numbers into values.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Packing {
+    /// Stored numbers that mean "missing".
+    pub missing: Vec<f64>,
+    /// What to add to a negative number, where signed storage holds unsigned data.
+    pub unsigned: Option<f64>,
+    /// `scale_factor`.
+    pub scale: Option<f64>,
+    /// `add_offset`.
+    pub offset: Option<f64>,
+}
+
+impl Packing {
+    fn unpack(&self, values: &mut [f64]) {
+        if *self == Self::default() {
+            return;
+        }
+        for value in values {
+            if self.missing.contains(value) {
+                *value = f64::NAN;
+                continue;
+            }
+            *value = self
+                .unsigned
+                .filter(|_| *value < 0.0)
+                .map_or(*value, |wrap| *value + wrap);
+            *value = self.scale.map_or(*value, |scale| *value * scale);
+            *value = self.offset.map_or(*value, |offset| *value + offset);
+        }
+    }
+}
+
+/// What a file says of one array.
+#[derive(Clone, Debug, Default)]
+pub struct Entry {
+    /// Its path, with `/` after each group or struct. The array of an NPY file is `values`.
+    pub name: String,
+    /// Its shape, as the program that wrote it shows it.
+    pub shape: Vec<usize>,
+    /// The name of each axis, or none.
+    pub axis_names: Vec<String>,
+    /// The axis that it gives the coordinates of, if an attribute says so.
+    pub axis: Option<String>,
+    /// Applied when the array is read.
+    pub packing: Packing,
+    /// Why it cannot be read as numbers.
+    pub unreadable: Option<String>,
+    pub(super) column_major: bool,
+}
+
+impl Entry {
+    pub(super) fn new(name: &str, shape: Vec<usize>) -> Self {
+        Self {
+            name: name.to_owned(),
+            shape,
+            ..Self::default()
+        }
+    }
+
+    /// The number of values, saturated.
+    pub(crate) fn len(&self) -> usize {
+        strided::count(&self.shape)
+    }
+}
+
+impl Display for Entry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {:?}", self.name, self.shape)?;
+        if self.axis_names.len() > 1 {
+            write!(f, " over ({})", self.axis_names.join(", "))?;
+        }
+        Ok(())
+    }
+}
+
+/// An array's values, in the order that they were stored.
+#[derive(Clone, Debug)]
+pub struct Samples {
+    /// The length of each axis.
+    pub shape: Vec<usize>,
+    /// The distance between neighbours along each axis.
+    pub strides: Vec<usize>,
+    /// The values, or their real parts.
+    pub real: Vec<f64>,
+    /// Present whenever the stored type is complex.
+    pub imaginary: Option<Vec<f64>>,
+}
+
+impl Samples {
+    /// The values in row-major order. A complex type is a `TypeError`, whatever its values.
+    pub fn into_real(self) -> Result<Array> {
+        ensure!(
+            self.imaginary.is_none(),
+            wrong_type,
+            "the array is complex; give real numbers"
+        );
+        let steps: Vec<_> = (self
+            .shape
+            .iter()
+            .zip(&self.strides)
+            .zip(strided::strides(&self.shape)))
+        .map(|((&len, &from), to)| Step { len, from, to })
+        .collect();
+        if steps.iter().all(Step::is_in_place) {
+            return Array::new(self.shape, self.real);
+        }
+        let mut array = Array::zeros(self.shape)?;
+        strided::copy(&self.real, array.data_mut(), &steps);
+        Ok(array)
+    }
+}
+
+/// A file of named arrays.
+pub struct ArrayFile {
+    reader: Box<dyn Reader>,
+    entries: Vec<Entry>,
+    by_name: HashMap<String, usize>,
+    /// How many more values may be read, and how many have been from each entry.
+    budget: usize,
+    spent: Vec<usize>,
+}
+
+impl ArrayFile {
+    pub(super) fn open(path: &Path, file: BufReader<File>, format: Format) -> Result<Self> {
+        fn boxed(opened: (impl Reader + 'static, Vec<Entry>)) -> (Box<dyn Reader>, Vec<Entry>) {
+            (Box::new(opened.0), opened.1)
+        }
+        let expanded = file
+            .get_ref()
+            .metadata()?
+            .len()
+            .saturating_mul(VALUES_PER_BYTE);
+        let budget = usize::try_from(expanded.max(FREE_VALUES)).unwrap_or(usize::MAX);
+        let opened = match format {
+            Format::Npy => Npy::open(file).map(boxed),
+            Format::Npz => Npz::open(file).map(boxed),
+            Format::Mat { big_endian } => Mat::open(file, big_endian, budget).map(boxed),
+            Format::Hdf5 => Hdf5::open(path, budget).map(boxed),
+        };
+        let (reader, entries) = opened.map_err(typed)?;
+        let mut by_name = HashMap::new();
+        for (index, Entry { name, shape, .. }) in entries.iter().enumerate() {
+            ensure!(
+                shape.len() <= MAX_RANK,
+                scope,
+                "{name}: has more than {MAX_RANK} axes"
+            );
+            let new = by_name.insert(name.clone(), index).is_none();
+            ensure!(new, schema, "two arrays are called {name}; rename one");
+        }
+        Ok(Self {
+            reader,
+            spent: vec![0; entries.len()],
+            entries,
+            by_name,
+            budget,
+        })
+    }
+
+    /// Every array. Other methods take an index into this list.
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    /// The array with exactly this name, or else the only one whose name differs just in case.
+    pub fn find(&self, name: &str) -> Option<usize> {
+        let name = name.trim_start_matches('/');
+        self.by_name.get(name).copied().or_else(|| {
+            let mut alike = (0..self.entries.len())
+                .filter(|&i| self.entries[i].name.eq_ignore_ascii_case(name));
+            alike.next().filter(|_| alike.next().is_none())
+        })
+    }
+
+    /// "the file holds ...", for messages.
+    pub fn contents(&self) -> String {
+        const SHOWN: usize = 12;
+        let mut names: Vec<_> = self
+            .entries
+            .iter()
+            .take(SHOWN)
+            .map(Entry::to_string)
+            .collect();
+        match self.entries.len() {
+            0 => names.push("no arrays".into()),
+            ..=SHOWN => {}
+            all => names.push(format!("and {} more", all - SHOWN)),
+        }
+        format!("the file holds {}", names.join(", "))
+    }
+
+    /// The numeric attributes of an HDF5 file's root.
+    pub fn attributes(&self) -> &[(String, f64)] {
+        self.reader.attributes()
+    }
+
+    /// Reads a whole array.
+    pub fn read(&mut self, index: usize) -> Result<Samples> {
+        self.read_part(index, None)
+    }
+
+    /// Reads an array, or only a range of one axis, which must lie within it.
+    pub(crate) fn read_part(
+        &mut self,
+        index: usize,
+        part: Option<(usize, Range<usize>)>,
+    ) -> Result<Samples> {
+        let entry = &self.entries[index];
+        if let Some(reason) = &entry.unreadable {
+            return Err(Error::schema(reason).at(&entry.name));
+        }
+        let flip = |mut list: Vec<usize>| {
+            if entry.column_major {
+                list.reverse();
+            }
+            list
+        };
+        let (mut stored, mut keep) = (flip(entry.shape.clone()), 0..entry.len());
+        let last = stored.len().saturating_sub(1);
+        let mut part = part.map(|(axis, range)| {
+            (
+                if entry.column_major {
+                    last - axis
+                } else {
+                    axis
+                },
+                range,
+            )
+        });
+        if let Some((_, rows)) = part.take_if(|(axis, _)| *axis == 0) {
+            let row = strided::count(&stored[1..]);
+            keep = rows.start.saturating_mul(row)..rows.end.saturating_mul(row);
+            stored[0] = rows.len();
+        }
+        let count = Array::checked_len(&stored).at(&entry.name)?;
+        let more = count.saturating_sub(self.spent[index]);
+        ensure!(
+            more <= self.budget,
+            scope,
+            "{entry} is far more than a file of this size holds; if it is genuine, save it uncompressed"
+        );
+        self.budget -= more;
+        self.spent[index] += more;
+        let Stored {
+            mut real,
+            mut imaginary,
+        } = self
+            .reader
+            .read(index, keep)
+            .map_err(typed)
+            .at(&entry.name)?;
+        ensure!(
+            real.len() == count,
+            schema,
+            "{}: the file changed while it was read",
+            entry.name
+        );
+        if let Some((axis, range)) = part {
+            for values in std::iter::once(&mut real).chain(&mut imaginary) {
+                strided::crop(values, &stored, axis, range.clone());
+            }
+            stored[axis] = range.len();
+        }
+        entry.packing.unpack(&mut real);
+        Ok(Samples {
+            strides: flip(strided::strides(&stored)),
+            shape: flip(stored),
+            real,
+            imaginary,
+        })
+    }
+}
+
+/// Tells a bad file from a bad disk.
+fn typed(error: io::Error) -> Error {
+    match error.kind() {
+        _ if error.raw_os_error().is_some() => error.into(),
+        io::ErrorKind::OutOfMemory => Error::scope(format_args!("{error}; split or thin the data")),
+        io::ErrorKind::UnexpectedEof => {
+            Error::schema("the file ends too soon; copy or save it again")
+        }
+        _ => Error::schema(format_args!("cannot be read: {error}")),
+    }
+}

@@ -1,0 +1,314 @@
+//! A table with one row a point, in any order.
+
+use std::collections::BTreeMap;
+
+use super::assemble::{Draft, Source};
+use super::names::{default_vars, dim_named};
+use super::{Log, Options, Var};
+use crate::error::ensure;
+use crate::files::{Samples, Table, bare_name, parse_number, strided};
+use crate::json::json;
+use crate::objects::Dim;
+use crate::{Array, Error, Result};
+
+/// Rows that fill less than this share of their grid are scattered points.
+const MIN_FILL: usize = 16;
+/// Coordinates closer than this share of their axis's extent differ only by rounding.
+const SAME_POINT: f64 = 1e-9;
+
+fn require(table: &Table, name: &str) -> Result<usize> {
+    let absent = || {
+        Error::schema(format_args!(
+            "no column is called {name}; {}",
+            table.contents()
+        ))
+    };
+    table.column(name)?.ok_or_else(absent)
+}
+
+/// The column of each dimension that the header or the options name.
+pub(super) fn axis_columns(table: &Table, options: &Options) -> Result<BTreeMap<Dim, usize>> {
+    let mut columns = BTreeMap::new();
+    let mut claimed = Vec::new();
+    for (&dim, name) in &options.coords {
+        columns.extend(table.column(name)?.map(|column| (dim, column)));
+    }
+    for var in &options.vars {
+        claimed.extend(table.column(&var.source)?);
+    }
+    claimed.extend(columns.values());
+    // In `t,x,T` the small letter is the axis, and in `time,x,T` the word.
+    let header = table.header();
+    let doubtful = |column: usize| matches!(bare_name(&header[column]).as_bytes(), [b'A'..=b'Z']);
+    for column in (0..header.len()).filter(|column| !claimed.contains(column)) {
+        let dim = dim_named(&header[column])
+            .filter(|dim| *dim != Dim::Var && !options.coords.contains_key(dim));
+        let Some(dim) = dim.filter(|dim| {
+            options.dims.is_empty() || options.dims.contains(dim) || *dim == Dim::Batch
+        }) else {
+            continue;
+        };
+        let rival = *columns.entry(dim).or_insert(column);
+        ensure!(
+            rival == column || doubtful(rival) != doubtful(column),
+            schema,
+            "both {} and {} could be {dim}; choose with --coord {dim}=NAME",
+            header[rival],
+            header[column]
+        );
+        if doubtful(rival) {
+            columns.insert(dim, column);
+        }
+    }
+    Ok(columns)
+}
+
+/// Every other column of numbers, but for a running index.
+fn choose_fields(table: &Table, taken: &[usize], log: &mut Log) -> Result<Vec<(usize, Var)>> {
+    let header = table.header();
+    let key = |column: usize| bare_name(&header[column]).to_lowercase();
+    let is_index = |name: String| {
+        matches!(&*name, "" | "index" | "id" | "row") || name.starts_with("unnamed:")
+    };
+    let others = (0..header.len()).filter(|column| !taken.contains(column));
+    let (fields, ignored): (Vec<_>, Vec<_>) =
+        others.partition(|&column| table.is_numeric(column) && !is_index(key(column)));
+    ensure!(
+        !fields.is_empty(),
+        schema,
+        "no column looks like a field; name one with --var u=NAME; {}",
+        table.contents()
+    );
+    ensure!(
+        fields.iter().all(|&column| key(column) != "mask"),
+        schema,
+        "mask may be a field or a mask; give --mask mask if it is nonzero where samples are missing, \
+         or choose the fields with --var"
+    );
+    if !ignored.is_empty() {
+        log.add(
+            "ignore_columns",
+            json!({"columns": ignored.iter().map(|&column| &header[column]).collect::<Vec<_>>()}),
+        );
+    }
+    // Letter case means nothing in a header, unless it is all that tells two names apart.
+    let mut uses = BTreeMap::new();
+    (0..header.len()).for_each(|column| *uses.entry(key(column)).or_insert(0) += 1);
+    let name = |column: usize| match key(column) {
+        small if uses[&small] == 1 && dim_named(&small).is_none() => small,
+        _ => bare_name(&header[column]),
+    };
+    let vars = default_vars(fields.iter().map(|&column| (name(column), name(column))));
+    Ok(fields.into_iter().zip(vars).collect())
+}
+
+pub(super) fn read(
+    table: &mut Table,
+    axes: &BTreeMap<Dim, usize>,
+    options: &Options,
+) -> Result<Draft> {
+    let mut log = Log::default();
+    for name in options.coords.values() {
+        require(table, name)?;
+    }
+    let mask = options
+        .mask
+        .as_ref()
+        .map(|name| require(table, name))
+        .transpose()?;
+    let fields = if options.vars.is_empty() {
+        choose_fields(
+            table,
+            &axes.values().copied().chain(mask).collect::<Vec<_>>(),
+            &mut log,
+        )?
+    } else {
+        options
+            .vars
+            .iter()
+            .map(|var| Ok((require(table, &var.source)?, var.clone())))
+            .collect::<Result<_>>()?
+    };
+
+    let mut positions = vec![Positions::default(); axes.len()];
+    let mut labels = BTreeMap::new();
+    let mut columns = vec![Vec::new(); fields.len()];
+    let mut lines = Vec::new();
+    while let Some(row) = table.next_row()? {
+        for ((&dim, &column), positions) in axes.iter().zip(&mut positions) {
+            let value = if dim == Dim::Batch {
+                let (label, next) = (row.text(column), labels.len() as f64);
+                match labels.get(&*label) {
+                    Some(&known) => known,
+                    None => *labels.entry(label.into_owned()).or_insert(next),
+                }
+            } else {
+                row.number(column)?
+            };
+            if !value.is_finite() {
+                return Err(row.error(column, "is not a finite coordinate; correct it"));
+            }
+            positions.push(value)?;
+        }
+        let hidden = mask
+            .map(|column| row.flag(column))
+            .transpose()?
+            .unwrap_or(false);
+        for ((column, _), values) in fields.iter().zip(&mut columns) {
+            super::push(
+                values,
+                row.optional(*column)?
+                    .filter(|_| !hidden)
+                    .unwrap_or(f64::NAN),
+            )?;
+        }
+        super::push(&mut lines, row.line())?;
+    }
+    ensure!(!lines.is_empty(), shape, "the table has no rows of data");
+
+    let (mut coords, mut shape, mut ranks) = (BTreeMap::new(), Vec::new(), Vec::new());
+    for ((&dim, &column), positions) in axes.iter().zip(&positions) {
+        let (points, rank) = if dim == Dim::Batch {
+            (Vec::new(), rank_labels(&labels))
+        } else {
+            positions.sort(dim, &mut log)
+        };
+        shape.push(if dim == Dim::Batch {
+            labels.len()
+        } else {
+            points.len()
+        });
+        coords.insert(dim, (table.header()[column].clone(), points));
+        ranks.push(rank);
+    }
+    let (rows, cells) = (lines.len(), strided::count(&shape));
+    ensure!(
+        cells / MIN_FILL <= rows,
+        scope,
+        "the {rows} rows are not on a grid: their coordinates span {shape:?} points; resample them on one"
+    );
+    let strides = strided::strides(&shape);
+    let cell = |row: usize| {
+        (0..shape.len())
+            .map(|axis| ranks[axis][positions[axis].rows[row] as usize] * strides[axis])
+            .sum::<usize>()
+    };
+    let mut seen = vec![false; cells];
+    for row in 0..rows {
+        if std::mem::replace(&mut seen[cell(row)], true) {
+            let first = (0..row)
+                .find(|&other| cell(other) == cell(row))
+                .unwrap_or(row);
+            return Err(Error::schema(format_args!(
+                "line {}: has the same coordinates as line {}; remove one, or tell trajectories apart with --coord batch=NAME",
+                lines[row], lines[first]
+            )));
+        }
+    }
+    if rows < cells {
+        log.add("absent_rows_missing", json!({"count": cells - rows}));
+    }
+
+    let batch = axes.contains_key(&Dim::Batch);
+    let trajectories = options.trajectories_of(if batch { shape[0] } else { 1 })?;
+    let mut sources = Vec::new();
+    for ((_, var), values) in fields.into_iter().zip(columns) {
+        let mut real = Array::zeros([cells])?.into_data();
+        real.fill(f64::NAN);
+        values
+            .into_iter()
+            .enumerate()
+            .for_each(|(row, value)| real[cell(row)] = value);
+        let mut shape = shape.clone();
+        if batch {
+            strided::crop(&mut real, &shape, 0, trajectories.clone());
+            shape[0] = trajectories.len();
+        }
+        sources.push(Source {
+            var,
+            pieces: vec![Samples {
+                shape,
+                strides: strides.clone(),
+                real,
+                imaginary: None,
+            }],
+        });
+    }
+    Ok(Draft {
+        dims: axes.keys().copied().collect(),
+        sources,
+        mask: None,
+        coords,
+        log,
+    })
+}
+
+/// One coordinate column, as its distinct values and each row's index among them.
+#[derive(Clone, Default)]
+struct Positions {
+    values: Vec<f64>,
+    index: std::collections::HashMap<u64, u32>,
+    rows: Vec<u32>,
+}
+
+impl Positions {
+    fn push(&mut self, value: f64) -> Result<()> {
+        // Adding zero makes -0 the same point as 0.
+        let value = value + 0.0;
+        // Rows in order repeat the last value or take the next, which spares the lookup.
+        let last = self.rows.last().copied().unwrap_or(0);
+        let near = [last, last + 1]
+            .into_iter()
+            .find(|&i| self.values.get(i as usize) == Some(&value));
+        let index = match near.or_else(|| self.index.get(&value.to_bits()).copied()) {
+            Some(index) => index,
+            None => {
+                self.index.try_reserve(1).map_err(std::io::Error::from)?;
+                self.index.insert(value.to_bits(), self.values.len() as u32);
+                super::push(&mut self.values, value)?;
+                self.values.len() as u32 - 1
+            }
+        };
+        super::push(&mut self.rows, index)
+    }
+
+    /// The points in ascending order, and the place among them of each distinct value.
+    fn sort(&self, dim: Dim, log: &mut Log) -> (Vec<f64>, Vec<usize>) {
+        let mut order: Vec<_> = (0..self.values.len()).collect();
+        order.sort_by(|&a, &b| self.values[a].total_cmp(&self.values[b]));
+        let extent = self.values[order[order.len() - 1]] - self.values[order[0]];
+        let (mut points, mut rank) = (Vec::<f64>::new(), vec![0; order.len()]);
+        for index in order {
+            let value = self.values[index];
+            if points
+                .last()
+                .is_none_or(|last| value - last > SAME_POINT * extent)
+            {
+                points.push(value);
+            }
+            rank[index] = points.len() - 1;
+        }
+        if points.len() < rank.len() {
+            log.add(
+                "merge_rounded_coordinates",
+                json!({"axis": dim, "count": rank.len() - points.len()}),
+            );
+        }
+        (points, rank)
+    }
+}
+
+/// The place of each trajectory, by its order of appearance: numbers by value, then text.
+fn rank_labels(labels: &BTreeMap<String, f64>) -> Vec<usize> {
+    let mut order: Vec<_> = labels
+        .iter()
+        .map(|(label, &seen)| (parse_number(label).unwrap_or(f64::INFINITY), seen))
+        .collect();
+    order.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let mut rank = vec![0; order.len()];
+    order
+        .iter()
+        .enumerate()
+        .for_each(|(place, &(_, seen))| rank[seen as usize] = place);
+    rank
+}
