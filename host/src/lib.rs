@@ -6,10 +6,12 @@ pub use liegauge_kernel as kernel;
 
 pub mod algebra;
 mod array;
+pub mod derivatives;
 pub mod discover;
 pub mod equation;
 pub mod error;
 pub mod files;
+pub mod firmware;
 pub mod import;
 pub mod json;
 mod linalg;
@@ -17,6 +19,7 @@ pub mod objects;
 pub mod output;
 pub mod progress;
 pub mod random;
+pub mod residual;
 mod trajectory;
 
 pub use array::Array;

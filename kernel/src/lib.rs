@@ -11,10 +11,12 @@ pub mod gauge;
 pub mod grid;
 #[allow(dead_code, unused_imports, unused_macros)]
 mod lanes;
+pub mod monitor;
 pub mod norm;
 pub mod policy;
 pub mod program;
 pub mod resample;
+pub mod residual;
 pub mod stencil;
 pub mod sweep;
 pub mod weak;

@@ -1,12 +1,16 @@
 //! The command line: it parses arguments, calls the library and prints.
 
 mod closure;
+mod compile;
 mod completions;
+mod derive;
+mod equation;
 mod field;
 mod import;
 mod output;
 mod page;
 mod progress;
+mod residual;
 mod span;
 mod validate;
 
@@ -38,7 +42,10 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Closure(closure::Args),
+    Compile(compile::Args),
     Completions(completions::Args),
+    Derive(derive::Args),
+    Residual(residual::Args),
     Span(span::Args),
     Import(import::Args),
     Validate(validate::Args),
@@ -53,7 +60,10 @@ fn run(cli: Cli) -> Result<ExitCode> {
     progress::show_on_terminal();
     match cli.command {
         Command::Closure(args) => closure::run(args),
+        Command::Compile(args) => compile::run(args),
         Command::Completions(args) => completions::run(args),
+        Command::Derive(args) => derive::run(args),
+        Command::Residual(args) => residual::run(args),
         Command::Span(args) => span::run(args),
         Command::Import(args) => import::run(args),
         Command::Validate(args) => validate::run(args),

@@ -27,6 +27,7 @@ pub(crate) use coordinates::step;
 pub use derivatives::{DerivativeBatch, DerivativeParts};
 pub use family::{FamilyParts, GeneratorFamily};
 pub use field::{FieldBatch, FieldParts};
+pub(crate) use keywords::keywords;
 pub use keywords::{Backend, Classification, DefinitionType, Dim, DomainValidity};
 pub use map::{InvariantMapSpec, MapParts};
 pub use members::Members;

@@ -4,8 +4,12 @@
 mod support;
 
 mod algebras;
+mod derivatives;
 mod equations;
+mod firmware;
 mod json;
 mod manual;
 mod objects;
 mod output;
+mod residual;
+mod sampled;

@@ -5,6 +5,7 @@ mod support;
 
 mod algebras;
 mod objects;
+mod residual;
 
 /// The absolute path of a file under `../shared`.
 fn shared(name: &str) -> String {

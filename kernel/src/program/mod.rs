@@ -3,9 +3,13 @@
 //! A [`Program`] borrows its instructions, so firmware can keep them in flash.
 //! The residual is the sum of its [`Op::Term`]s, from left to right.
 
+mod block;
+mod encoding;
 mod op;
 mod point;
 
+pub use block::Sum;
+pub use encoding::Loaded;
 pub use op::{Function, Op, Register};
 
 use crate::Error;
@@ -27,6 +31,47 @@ pub enum Input {
         /// How often it is differentiated along each axis of the grid.
         orders: [u8; MAX_AXES],
     },
+}
+
+impl Input {
+    /// The index of the field that it is, or is a derivative of.
+    pub const fn field(self) -> Option<usize> {
+        match self {
+            Self::Axis(_) => None,
+            Self::Jet { field, .. } => Some(field as usize),
+        }
+    }
+
+    /// How often it is differentiated along each axis.
+    pub const fn orders(self) -> [u8; MAX_AXES] {
+        match self {
+            Self::Axis(_) => [0; MAX_AXES],
+            Self::Jet { orders, .. } => orders,
+        }
+    }
+
+    /// Whether it is a field itself.
+    pub const fn is_field(self) -> bool {
+        matches!(
+            self,
+            Self::Jet {
+                orders: [0, 0, 0, 0],
+                ..
+            }
+        )
+    }
+}
+
+/// What the memory for a program depends on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Size {
+    /// The number of inputs.
+    pub inputs: usize,
+    /// The number of instructions.
+    pub ops: usize,
+    /// The highest order of a derivative along the first axis.
+    pub time_order: u8,
 }
 
 /// Instructions that were checked: each reads only inputs and earlier results.
@@ -57,6 +102,16 @@ impl<'a> Program<'a> {
     /// What each input stands for.
     pub const fn inputs(&self) -> &'a [Input] {
         self.inputs
+    }
+
+    /// What its memory depends on.
+    pub fn size(&self) -> Size {
+        let time_orders = self.inputs.iter().map(|input| input.orders()[0]);
+        Size {
+            inputs: self.inputs.len(),
+            ops: self.ops.len(),
+            time_order: time_orders.max().unwrap_or(0),
+        }
     }
 
     /// The instructions.

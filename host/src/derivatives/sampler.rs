@@ -1,0 +1,229 @@
+//! A plan for the derivatives on one grid.
+
+use std::sync::Mutex;
+
+use super::Scheme;
+use super::operators::{Method, Operators};
+use super::windows::{self, Spacing};
+use crate::json::{Map, Value, object};
+use crate::kernel::grid::Grid;
+use crate::kernel::program::Input;
+use crate::kernel::weak::Layout;
+use crate::objects::{Backend, FieldBatch};
+use crate::{Result, Trajectory};
+
+/// Windows shrink until they keep this share of what a mask leaves.
+const ENOUGH_WINDOWS: f64 = 0.1;
+
+/// Evaluates formulas of coordinates, fields and derivatives, at each point of a grid or, with
+/// the weak backend, averaged under each window.
+///
+/// It works on a few time rows at once, so no derivative is ever stored whole. Stencils, FFT
+/// plans, windows and buffers are made once, and threads can share it.
+#[derive(Debug)]
+pub struct Sampler {
+    pub(super) settings: Settings,
+    pub(super) operators: Operators,
+    pub(super) layout: Option<Layout>,
+    pub(super) buffers: Mutex<Vec<Vec<f64>>>,
+}
+
+/// Everything that a [`Sampler`] is made from.
+#[derive(Debug, Clone)]
+pub(super) struct Settings {
+    pub grid: Grid,
+    pub axes: Vec<&'static str>,
+    pub inputs: Vec<Input>,
+    pub backend: Backend,
+    pub accuracy: Option<usize>,
+    /// The most accuracy to choose where none is asked for.
+    pub best_accuracy: usize,
+    pub halvings: u32,
+    pub spacing: Spacing,
+}
+
+impl Sampler {
+    /// Plans `inputs` on `field`'s grid. Windows start as large as its missing samples allow.
+    pub fn new(field: &FieldBatch, inputs: &[Input], scheme: Scheme) -> Result<Self> {
+        let grid = field.grid()?;
+        let missing = field.missing_count();
+        let axes = field.axis_names();
+        let mut sampler = Self::build(Settings {
+            backend: scheme.backend_for(&grid, &axes, inputs, missing > 0)?,
+            grid,
+            axes,
+            inputs: inputs.to_vec(),
+            accuracy: scheme.accuracy,
+            best_accuracy: 8,
+            halvings: 0,
+            spacing: Spacing::Strided(1),
+        })?;
+        let present = 1.0 - missing as f64 / field.values.data().len() as f64;
+        while missing > 0
+            && let Some(smaller) = sampler.shrunk()
+            && sampler.valid_share(field)? < ENOUGH_WINDOWS * present
+        {
+            sampler = smaller;
+        }
+        Ok(sampler)
+    }
+
+    fn build(settings: Settings) -> Result<Self> {
+        let operators = Operators::new(&settings)?;
+        let Settings {
+            grid,
+            axes,
+            halvings,
+            spacing,
+            ..
+        } = &settings;
+        let layout = (settings.backend == Backend::Weak)
+            .then(|| windows::layout(grid, axes, &operators.reaches(), *halvings, *spacing))
+            .transpose()?;
+        Ok(Self {
+            settings,
+            operators,
+            layout,
+            buffers: Mutex::default(),
+        })
+    }
+
+    fn with(&self, change: impl FnOnce(&mut Settings)) -> Result<Self> {
+        let mut settings = self.settings.clone();
+        change(&mut settings);
+        Self::build(settings)
+    }
+
+    /// The same plan for another grid, such as this one with an axis no longer periodic.
+    pub fn on_grid(&self, grid: &Grid) -> Result<Self> {
+        self.with(|settings| settings.grid = *grid)
+    }
+
+    /// A weak plan that a missing sample spoils less of: its windows are half as wide or, once
+    /// they are single samples, its stencils are shorter. `None` if there is no such plan.
+    pub fn shrunk(&self) -> Option<Self> {
+        if self
+            .layout?
+            .axes()
+            .iter()
+            .any(|windows| windows.width() > 1)
+        {
+            return self.with(|settings| settings.halvings += 1).ok();
+        }
+        let accuracy = self
+            .operators
+            .methods()
+            .iter()
+            .flatten()
+            .filter_map(Method::accuracy)
+            .max()?;
+        let can_shorten = accuracy > 2 && self.settings.accuracy.is_none();
+        can_shorten.then(|| {
+            self.with(|settings| settings.best_accuracy = accuracy - 2)
+                .ok()
+        })?
+    }
+
+    /// The same windows, far enough apart that there are at most `limit` of them.
+    pub fn thinned(self, limit: usize) -> Result<Self> {
+        let (mut sampler, mut factor) = (self, 1);
+        while sampler.layout.is_some() && sampler.plane_len() > limit.max(1) {
+            factor += 1 + factor / 4;
+            sampler = sampler.with(|settings| settings.spacing = Spacing::Strided(factor))?;
+        }
+        Ok(sampler)
+    }
+
+    /// The same windows, with one on every sample that has room.
+    pub(super) fn dense(&self) -> Result<Self> {
+        self.with(|settings| settings.spacing = Spacing::Dense)
+    }
+
+    /// The grid that it was planned for.
+    pub fn grid(&self) -> &Grid {
+        &self.settings.grid
+    }
+
+    /// The backend, as given or as chosen.
+    pub fn backend(&self) -> Backend {
+        self.settings.backend
+    }
+
+    /// The windows of a weak plan.
+    pub fn layout(&self) -> Option<&Layout> {
+        self.layout.as_ref()
+    }
+
+    /// The number of points or windows along each axis.
+    pub fn shape(&self) -> Vec<usize> {
+        match &self.layout {
+            Some(layout) => layout
+                .axes()
+                .iter()
+                .map(|windows| windows.count())
+                .collect(),
+            None => self.grid().axes().iter().map(|axis| axis.len).collect(),
+        }
+    }
+
+    /// The number of points or windows.
+    pub fn plane_len(&self) -> usize {
+        self.layout
+            .as_ref()
+            .map_or(self.grid().points(), Layout::count)
+    }
+
+    /// One plane for each product, given as a list of indices of inputs. An empty list is 1.
+    pub fn products(&self, trajectory: &Trajectory, products: &[Vec<usize>]) -> Result<Vec<f64>> {
+        let mut out = Vec::new();
+        self.sample(trajectory, products.len(), &mut out, |index, piece, out| {
+            out.fill(1.0);
+            for &factor in &products[index] {
+                out.iter_mut()
+                    .zip(piece.input(factor))
+                    .for_each(|(out, factor)| *out *= factor);
+            }
+            Ok(())
+        })?;
+        Ok(out)
+    }
+
+    /// The share of windows that touch no missing sample.
+    fn valid_share(&self, field: &FieldBatch) -> Result<f64> {
+        let (mut out, mut valid) = (Vec::new(), 0);
+        for index in 0..field.batch_len() {
+            self.sample(&field.trajectory(index)?, 1, &mut out, |_, piece, out| {
+                out.fill(0.0);
+                for input in 0..self.settings.inputs.len() {
+                    out.iter_mut()
+                        .zip(piece.input(input))
+                        .for_each(|(out, value)| *out += value);
+                }
+                Ok(())
+            })?;
+            valid += out.iter().filter(|value| !value.is_nan()).count();
+        }
+        Ok(valid as f64 / (field.batch_len() * self.plane_len()) as f64)
+    }
+
+    /// The size of the windows along each axis, in samples; `None` unless the plan is weak.
+    pub(crate) fn describe_windows(&self) -> Option<Map> {
+        let describe = |(windows, name): (&crate::kernel::weak::Windows, &&str)| {
+            let sizes = object! {
+                "half_width": windows.half_width(),
+                "stride": windows.stride(),
+                "first_centre": windows.start(0) + windows.half_width() - 1,
+                "count": windows.count(),
+            };
+            (name.to_string(), Value::Object(sizes))
+        };
+        Some(
+            self.layout?
+                .axes()
+                .iter()
+                .zip(&self.settings.axes)
+                .map(describe)
+                .collect(),
+        )
+    }
+}

@@ -1,0 +1,309 @@
+//! A program's value at many points, one instruction over a block of them at a time.
+
+use core::ops::Range;
+
+use super::{Op, Program, Register, Size};
+use crate::lanes::{Lanes, dispatch};
+use crate::{Error, Isa, Result};
+
+/// More points in a block would push its registers out of the fastest cache.
+const MAX_BLOCK: usize = 512;
+
+/// Terms added in one pass over a block.
+const TERMS_A_PASS: usize = 6;
+
+/// Which sum of a program's terms to compute.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub enum Sum {
+    /// All the terms: the residual.
+    Residual,
+    /// Their absolute values: the size that the residual is judged against.
+    Magnitude,
+    /// Only the term with this index.
+    Term(usize),
+}
+
+impl Size {
+    /// The scratch with which [`Program::evaluate`] works on `points` points at once.
+    /// Scratch for one point is enough for any number, only slower.
+    pub const fn block_scratch_len(&self, points: usize) -> usize {
+        let block = if points < MAX_BLOCK {
+            points
+        } else {
+            MAX_BLOCK
+        };
+        self.ops.saturating_mul(block + 1).saturating_add(block)
+    }
+}
+
+impl Program<'_> {
+    /// The number of terms.
+    pub fn term_count(&self) -> usize {
+        self.terms(Sum::Residual).count()
+    }
+
+    /// Writes `sum` at each point of `out`. `input(i)` holds input `i` at the same points.
+    pub fn evaluate<'a>(
+        &self,
+        isa: Isa,
+        sum: Sum,
+        input: &dyn Fn(usize) -> &'a [f64],
+        out: &mut [f64],
+        scratch: &mut [f64],
+    ) -> Result<()> {
+        if (0..self.inputs.len()).any(|index| input(index).len() != out.len()) {
+            return Err(Error::Length);
+        }
+        let (wanted, scratch) = scratch
+            .split_at_mut_checked(self.ops.len())
+            .ok_or(Error::Scratch)?;
+        let room = scratch.len().checked_div(self.ops.len() + 1).unwrap_or(0);
+        let stride = room.min(MAX_BLOCK).min(out.len().max(1));
+        let (ones, registers) = scratch.split_at_mut_checked(stride).ok_or(Error::Scratch)?;
+        if stride == 0 {
+            return Err(Error::Scratch);
+        }
+        ones.fill(1.0);
+        self.mark_wanted(sum, wanted).ok_or(Error::Program)?;
+        for (index, out) in out.chunks_mut(stride).enumerate() {
+            let block = Block {
+                program: self,
+                input,
+                points: index * stride..index * stride + out.len(),
+                stride,
+            };
+            block
+                .fill_registers(isa, wanted, registers)
+                .and_then(|()| block.add_terms(isa, sum, ones, registers, out))
+                .ok_or(Error::Program)?;
+        }
+        Ok(())
+    }
+
+    /// The terms of `sum`. A term's sign and last product are left to the pass that adds it.
+    fn terms(&self, sum: Sum) -> impl Iterator<Item = Term> {
+        let op = |register: Register| self.ops.get(usize::from(register)).copied();
+        let term = move |&term: &Op| {
+            let Op::Term(register) = term else {
+                return None;
+            };
+            let (negated, register) = match op(register)? {
+                Op::Neg(a) => (true, a),
+                _ => (false, register),
+            };
+            let (factor, cofactor) = match op(register)? {
+                Op::Mul(a, b) => (a, Some(b)),
+                _ => (register, None),
+            };
+            Some(Term {
+                negated,
+                factor,
+                cofactor,
+            })
+        };
+        let chosen = move |index| !matches!(sum, Sum::Term(only) if only != index);
+        let terms = self.ops.iter().filter_map(term).enumerate();
+        terms.filter_map(move |(index, term)| chosen(index).then_some(term))
+    }
+
+    /// Sets `wanted` to 1 for each register that `sum` depends on, and to 0 for the others.
+    fn mark_wanted(&self, sum: Sum, wanted: &mut [f64]) -> Option<()> {
+        fn mark(wanted: &mut [f64], registers: [Option<Register>; 2]) -> Option<()> {
+            for register in registers.into_iter().flatten() {
+                *wanted.get_mut(usize::from(register))? = 1.0;
+            }
+            Some(())
+        }
+        wanted.fill(0.0);
+        let mut found = None;
+        for term in self.terms(sum) {
+            found = mark(wanted, [Some(term.factor), term.cofactor]);
+        }
+        for (index, op) in self.ops.iter().enumerate().rev() {
+            if wanted.get(index)?.to_bits() != 0 {
+                mark(wanted, op.operands())?;
+            }
+        }
+        found
+    }
+}
+
+/// `±factor * cofactor`.
+struct Term {
+    negated: bool,
+    factor: Register,
+    cofactor: Option<Register>,
+}
+
+/// Some points of a call. Register `r` lies at `r * stride`, unless it is an input.
+struct Block<'a, 'input> {
+    program: &'a Program<'a>,
+    input: &'a dyn Fn(usize) -> &'input [f64],
+    points: Range<usize>,
+    stride: usize,
+}
+
+impl<'input> Block<'_, 'input> {
+    fn read<'a>(&self, registers: &'a [f64], register: Register) -> Option<&'a [f64]>
+    where
+        'input: 'a,
+    {
+        let register = usize::from(register);
+        match *self.program.ops.get(register)? {
+            Op::Input(index) => (self.input)(index.into()).get(self.points.clone()),
+            _ => registers
+                .get(register * self.stride..)?
+                .get(..self.points.len()),
+        }
+    }
+
+    fn fill_registers(&self, isa: Isa, wanted: &[f64], registers: &mut [f64]) -> Option<()> {
+        for (index, (&op, wanted)) in self.program.ops.iter().zip(wanted).enumerate() {
+            if wanted.to_bits() == 0 {
+                continue;
+            }
+            let (earlier, out) = registers.split_at_mut_checked(index * self.stride)?;
+            let out = out.get_mut(..self.points.len())?;
+            match (op, op.operands()) {
+                (Op::Const(value), _) if self.points.start == 0 => out.fill(value),
+                (_, [Some(a), b]) => {
+                    let (a, b) = (self.read(earlier, a)?, self.read(earlier, b.unwrap_or(a))?);
+                    let done = dispatch!(isa, |zero| vectorised(zero, op, a, b, out));
+                    for ((out, &a), &b) in out
+                        .get_mut(done..)?
+                        .iter_mut()
+                        .zip(a.get(done..)?)
+                        .zip(b.get(done..)?)
+                    {
+                        *out = op.apply(a, b);
+                    }
+                }
+                _ => {}
+            }
+        }
+        Some(())
+    }
+
+    fn add_terms(
+        &self,
+        isa: Isa,
+        sum: Sum,
+        ones: &[f64],
+        registers: &[f64],
+        out: &mut [f64],
+    ) -> Option<()> {
+        let magnitude = sum == Sum::Magnitude;
+        let mut pass = Pass {
+            products: [(ones, ones, 0.0); TERMS_A_PASS],
+            count: 0,
+            keep: f64::from_bits(u64::MAX >> u32::from(magnitude)),
+            first: true,
+        };
+        for term in self.program.terms(sum) {
+            if pass.count == TERMS_A_PASS {
+                pass.run(isa, out)?;
+            }
+            let cofactor = term
+                .cofactor
+                .map_or(Some(ones), |b| self.read(registers, b))?;
+            let sign = if term.negated && !magnitude {
+                -0.0
+            } else {
+                0.0
+            };
+            *pass.products.get_mut(pass.count)? =
+                (self.read(registers, term.factor)?, cofactor, sign);
+            pass.count += 1;
+        }
+        pass.run(isa, out)
+    }
+}
+
+/// Applies `op` to whole vectors if it is an arithmetic one, and returns how many points it did.
+#[inline(always)]
+fn vectorised<L: Lanes>(zero: L, op: Op, a: &[f64], b: &[f64], out: &mut [f64]) -> usize {
+    if L::WIDTH == 1 {
+        return 0;
+    }
+    let out = L::chunks_mut(out).0;
+    let done = out.len() * L::WIDTH;
+    macro_rules! each {
+        (|$a:ident, $b:pat_param| $value:expr) => {
+            for ((out, a), b) in out.iter_mut().zip(L::chunks(a).0).zip(L::chunks(b).0) {
+                let ($a, $b) = (zero.load(a), zero.load(b));
+                $value.store(out);
+            }
+        };
+    }
+    match op {
+        Op::Add(..) => each!(|a, b| a + b),
+        Op::Sub(..) => each!(|a, b| a - b),
+        Op::Mul(..) => each!(|a, b| a * b),
+        Op::Div(..) => each!(|a, b| a / b),
+        Op::Neg(_) => each!(|a, _| -a),
+        Op::Call(super::Function::Abs, _) => each!(|a, _| a.abs()),
+        Op::Call(super::Function::Sqrt, _) => each!(|a, _| a.sqrt()),
+        _ => return 0,
+    }
+    done
+}
+
+/// Adds a few products to a block, with the running sums in the CPU's registers.
+struct Pass<'a> {
+    /// Two factors, and a zero with the sign to give their product.
+    products: [(&'a [f64], &'a [f64], f64); TERMS_A_PASS],
+    count: usize,
+    /// The bits of a product to keep: all, or all but the sign.
+    keep: f64,
+    first: bool,
+}
+
+impl Pass<'_> {
+    fn run(&mut self, isa: Isa, out: &mut [f64]) -> Option<()> {
+        let done = match isa.0 {
+            Some(_) => dispatch!(isa, |zero| self.add::<_, 8>(zero, 0, out))?,
+            None => 0,
+        };
+        self.add::<_, 1>(0.0, done, out)?;
+        (self.count, self.first) = (0, false);
+        Some(())
+    }
+
+    /// Works from point `at` on, `N` vectors at a time, and returns the first point left.
+    #[inline(always)]
+    fn add<L: Lanes, const N: usize>(
+        &self,
+        zero: L,
+        mut at: usize,
+        out: &mut [f64],
+    ) -> Option<usize> {
+        let span = N * L::WIDTH;
+        let keep = zero.splat(self.keep);
+        while let Some(out) = out.get_mut(at..at + span) {
+            let out = L::chunks_mut(out).0;
+            // -0 is the identity of addition for either zero.
+            let mut sums = [zero.splat(-0.0); N];
+            if !self.first {
+                for (sum, out) in sums.iter_mut().zip(&*out) {
+                    *sum = zero.load(out);
+                }
+            }
+            for &(a, b, sign) in self.products.get(..self.count)? {
+                let (a, b) = (
+                    L::chunks(a.get(at..at + span)?).0,
+                    L::chunks(b.get(at..at + span)?).0,
+                );
+                for ((sum, a), b) in sums.iter_mut().zip(a).zip(b) {
+                    let product = zero.load(a) * zero.load(b);
+                    *sum = *sum + product.and_bits(keep).xor_bits(zero.splat(sign));
+                }
+            }
+            for (sum, out) in sums.iter().zip(out) {
+                sum.canonical().store(out);
+            }
+            at += span;
+        }
+        Some(at)
+    }
+}
