@@ -5,10 +5,13 @@ mod compile;
 mod completions;
 mod derive;
 mod equation;
+mod decode;
+mod export;
 mod field;
 mod import;
 mod output;
 mod page;
+mod policy;
 mod progress;
 mod residual;
 mod span;
@@ -46,6 +49,9 @@ enum Command {
     Completions(completions::Args),
     Derive(derive::Args),
     Residual(residual::Args),
+    Decode(decode::Args),
+    Export(export::Args),
+    Policy(policy::Args),
     Span(span::Args),
     Import(import::Args),
     Validate(validate::Args),
@@ -64,6 +70,9 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Command::Completions(args) => completions::run(args),
         Command::Derive(args) => derive::run(args),
         Command::Residual(args) => residual::run(args),
+        Command::Decode(args) => decode::run(args),
+        Command::Export(args) => export::run(args),
+        Command::Policy(args) => policy::run(args),
         Command::Span(args) => span::run(args),
         Command::Import(args) => import::run(args),
         Command::Validate(args) => validate::run(args),

@@ -1,41 +1,102 @@
+use std::fmt::Display;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use liegauge::decode::{is_policy, parse_policy};
 use liegauge::error::At;
+use liegauge::export::Bundle;
+use liegauge::json::ToJson;
 use liegauge::objects::{AnyObject, Canonical, FieldBatch, Kind, Members};
 use liegauge::{Result, json};
 
-use super::{Output, Page};
+use super::{Output, Page, export, policy};
 
 /// Check a file against its contract, and give its canonical form
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  liegauge validate old-generator.json -o family.json")]
 pub struct Args {
-    /// A canonical object, or PDELie's export manifest
+    /// A canonical object, PDELie's export manifest, a policy, or a bundle's folder
     file: PathBuf,
-    /// FieldBatch, DerivativeBatch, ResidualBatch, GeneratorFamily, InvariantMapSpec or
-    /// VerificationReport [default: told from the keys]
-    #[arg(long, value_name = "TYPE")]
-    kind: Option<Kind>,
+    /// FieldBatch, DerivativeBatch, ResidualBatch, GeneratorFamily, InvariantMapSpec,
+    /// VerificationReport, StrictDecodePolicy or bundle [default: told from the keys]
+    #[arg(long, value_name = "TYPE", value_parser = Wanted::named)]
+    kind: Option<Wanted>,
     #[command(flatten)]
     output: Output,
 }
 
+#[derive(Clone, Copy)]
+enum Wanted {
+    Object(Kind),
+    Policy,
+    Bundle,
+}
+
+impl Wanted {
+    fn named(name: &str) -> Result<Self> {
+        match &*name.to_lowercase() {
+            "policy" | "strictdecodepolicy" => Ok(Self::Policy),
+            "bundle" => Ok(Self::Bundle),
+            _ => name.parse().map(Self::Object),
+        }
+    }
+}
+
+impl Args {
+    fn valid(
+        &self,
+        result: &impl ToJson,
+        kind: impl Display,
+        describe: impl FnOnce(&mut Page),
+    ) -> Result<()> {
+        self.output.emit(result, |page| {
+            page.line(format_args!("{} is a valid {kind}", self.file.display()));
+            describe(page);
+        })
+    }
+
+    fn bundle(&self) -> Result<()> {
+        let bundle = Bundle::read(&self.file)?;
+        self.valid(&bundle, "bundle", |page| export::describe(page, &bundle))
+    }
+
+    fn policy(&self, text: &[u8]) -> Result<()> {
+        let policy = parse_policy(text).at(self.file.display())?;
+        self.valid(&policy, "StrictDecodePolicy", |page| {
+            policy::describe(page, &policy)
+        })
+    }
+
+    fn object(&self, object: Result<AnyObject>) -> Result<()> {
+        let object = object.at(self.file.display())?;
+        self.valid(&object, object.kind(), |page| describe(page, &object))
+    }
+
+    /// Tells the type from the keys.
+    fn any(&self, text: Vec<u8>) -> Result<()> {
+        let members = Members::parse(&text).at(self.file.display())?;
+        match Kind::of(&members) {
+            None if Bundle::is_metadata(&members) => self.bundle(),
+            None if is_policy(&members) => self.policy(&text),
+            _ => {
+                drop(text);
+                self.object(AnyObject::from_members(members))
+            }
+        }
+    }
+}
+
 pub fn run(args: Args) -> Result<ExitCode> {
-    let members = Members::parse(&json::read_bytes(&args.file)?);
-    let object = members.and_then(|members| match args.kind {
-        Some(kind) => AnyObject::of_kind(kind, members),
-        None => AnyObject::from_members(members),
-    });
-    let object = object.at(args.file.display())?;
-    args.output.emit(&object, |page| {
-        page.line(format_args!(
-            "{} is a valid {}",
-            args.file.display(),
-            object.kind()
-        ));
-        describe(page, &object);
-    })?;
+    let text = || json::read_bytes(&args.file);
+    match args.kind.or(args.file.is_dir().then_some(Wanted::Bundle)) {
+        Some(Wanted::Bundle) => args.bundle(),
+        Some(Wanted::Policy) => args.policy(&text()?),
+        Some(Wanted::Object(kind)) => {
+            let members = Members::parse(&text()?);
+            args.object(members.and_then(|members| AnyObject::of_kind(kind, members)))
+        }
+        None => args.any(text()?),
+    }?;
     Ok(ExitCode::SUCCESS)
 }
 

@@ -7,6 +7,8 @@ mod algebras;
 mod derivatives;
 mod equations;
 mod firmware;
+mod decode;
+mod export;
 mod json;
 mod manual;
 mod objects;

@@ -148,6 +148,15 @@ impl StrictDecodePolicy {
         }
     }
 
+    /// The same thresholds for tuples along another axis, under schema 2.
+    #[must_use]
+    pub const fn with_axis(self, coordinate_axis: Option<i8>) -> Self {
+        Self {
+            coordinate_axis,
+            ..self.upgraded()
+        }
+    }
+
     /// SHA-256 of the canonical encoding: one `name=value` line a field.
     pub fn hash(&self) -> Digest {
         let mut sha = Sha256::new();
