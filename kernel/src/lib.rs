@@ -6,6 +6,7 @@
 
 pub mod decode;
 mod error;
+pub mod fft;
 pub mod flow;
 pub mod gauge;
 pub mod grid;
@@ -17,6 +18,7 @@ pub mod policy;
 pub mod program;
 pub mod resample;
 pub mod residual;
+pub mod spectral;
 pub mod stencil;
 pub mod sweep;
 pub mod weak;

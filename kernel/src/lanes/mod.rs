@@ -192,6 +192,8 @@ pub(crate) trait Lanes:
 {
     /// 1, 2 or 4.
     const WIDTH: usize;
+    /// Whether shortcuts and unrolled loops are worth their size: not on a microcontroller.
+    const TUNED: bool = Self::WIDTH > 1 || cfg!(not(target_os = "none"));
     /// `[f64; WIDTH]`: a vector in memory.
     type Array: Copy + Default + AsRef<[f64]> + AsMut<[f64]> + 'static;
     /// `[Self; WIDTH]`.

@@ -1,0 +1,169 @@
+//! Moving lines of an array into and out of a work buffer, one line a lane.
+
+use crate::lanes::{Lanes, MAX_WIDTH, Mask, dispatch};
+use crate::{Error, Isa, Result, canonical};
+
+/// Work buffers start on a cache line, which takes up to this many spare values.
+const ALIGNMENT: usize = if MAX_WIDTH > 1 { 8 } else { 0 };
+
+/// The scratch that holds two work buffers of `first` and `second` complex vectors.
+pub(crate) const fn scratch_len(first: usize, second: usize) -> usize {
+    2 * MAX_WIDTH * (first + second) + ALIGNMENT
+}
+
+/// Cuts the buffers that [`scratch_len`] counts.
+pub(crate) fn buffers(isa: Isa, scratch: &mut [f64], first: usize, second: usize) -> Result<(&mut [f64], &mut [f64])> {
+    let scratch = scratch.get_mut(..scratch_len(first, second)).ok_or(Error::Scratch)?;
+    let skip = (scratch.as_ptr().addr().wrapping_neg() % 64 / size_of::<f64>()).min(ALIGNMENT);
+    let aligned = scratch.get_mut(skip..skip + 2 * isa.width() * (first + second));
+    aligned.and_then(|all| all.split_at_mut_checked(2 * isa.width() * first)).ok_or(Error::Scratch)
+}
+
+/// An array of shape `[outer, len, inner, parts]`, whose lines run along the second axis.
+#[derive(Clone, Copy)]
+pub(crate) struct Layout {
+    pub lines: usize,
+    len: usize,
+    inner: usize,
+    /// 1 for real numbers, 2 for complex ones.
+    parts: usize,
+}
+
+impl Layout {
+    pub fn new(values: &[f64], len: usize, inner: usize, parts: usize) -> Result<Self> {
+        let block = (len * parts).saturating_mul(inner);
+        match values.len().checked_div(block) {
+            Some(outer) if outer * block == values.len() => Ok(Self { lines: outer * inner, len, inner, parts }),
+            _ => Err(Error::Length),
+        }
+    }
+
+    /// One line alone is quicker without idle lanes.
+    pub fn isa(&self, isa: Isa) -> Isa {
+        if self.lines > 1 { isa } else { Isa::SCALAR }
+    }
+
+    /// The first line of each batch.
+    pub fn batches(&self, isa: Isa) -> impl Iterator<Item = usize> + use<> {
+        (0..self.lines.div_ceil(isa.width())).map(move |batch| batch * isa.width())
+    }
+
+    /// Copies the batch from line `first` on to the start of `work`. Idle lanes get zeros.
+    pub fn gather(&self, isa: Isa, first: usize, values: &[f64], work: &mut [f64]) {
+        if dispatch!(isa, |zero| self.gather_vectors(zero, first, values, work)).is_some() {
+            return;
+        }
+        for lane in 0..isa.width() {
+            let slots = work.iter_mut().skip(lane).step_by(isa.width());
+            for (slot, at) in slots.zip(self.indices(first + lane)) {
+                *slot = values.get(at).copied().unwrap_or(0.0);
+            }
+        }
+    }
+
+    /// Copies the start of `work` to the batch from line `first` on, with NaNs made canonical.
+    pub fn scatter(&self, isa: Isa, first: usize, work: &[f64], values: &mut [f64]) {
+        if dispatch!(isa, |zero| self.scatter_vectors(zero, first, work, values)).is_some() {
+            return;
+        }
+        for lane in 0..isa.width() {
+            let slots = work.iter().skip(lane).step_by(isa.width());
+            for (&slot, at) in slots.zip(self.indices(first + lane)) {
+                let Some(value) = values.get_mut(at) else { break };
+                *value = canonical(slot);
+            }
+        }
+    }
+
+    /// Where a line begins. For a line past the last, that is past the end of the array.
+    fn start(&self, line: usize) -> usize {
+        let inner = self.inner.max(1);
+        (line / inner * self.len * inner + line % inner) * self.parts
+    }
+
+    /// Where each number of a line is.
+    fn indices(&self, line: usize) -> impl Iterator<Item = usize> + use<> {
+        let (start, inner, complex) = (self.start(line), self.inner, self.parts - 1);
+        (0..self.len * self.parts).map(move |i| start + (i & !complex) * inner + (i & complex))
+    }
+
+    /// Where the batch begins, if its lines are real and lie side by side.
+    fn columns(&self, first: usize, width: usize) -> Option<usize> {
+        (self.parts == 1 && first.checked_rem(self.inner)? + width <= self.inner).then(|| self.start(first))
+    }
+
+    /// `gather` for a full batch of contiguous or adjacent lines.
+    #[inline(always)]
+    fn gather_vectors<L: Lanes>(&self, zero: L, first: usize, values: &[f64], work: &mut [f64]) -> Option<()> {
+        let size = self.len * self.parts;
+        let work = L::chunks_mut(work).0.get_mut(..size).filter(|_| L::TUNED)?;
+        if self.inner > 1 {
+            let start = self.columns(first, L::WIDTH)?;
+            for (i, slot) in work.iter_mut().enumerate() {
+                zero.load_at(values, start + i * self.inner)?.store(slot);
+            }
+            return Some(());
+        }
+        let mut rest = values.get(first * size..)?;
+        let mut rows: [&[f64]; MAX_WIDTH] = Default::default();
+        for row in rows.iter_mut().take(L::WIDTH) {
+            *row = rest.split_off(..size)?;
+        }
+        each_square::<L>(size, #[inline(always)] |at| {
+            let mut square = zero.square();
+            for (vector, row) in square.as_mut().iter_mut().zip(rows) {
+                *vector = zero.load_at(row, at)?;
+            }
+            for (vector, slot) in L::transpose(square).as_ref().iter().zip(work.get_mut(at..at + L::WIDTH)?) {
+                vector.store(slot);
+            }
+            Some(())
+        })
+    }
+
+    /// `scatter` for a full batch of contiguous or adjacent lines with no NaN.
+    #[inline(always)]
+    fn scatter_vectors<L: Lanes>(&self, zero: L, first: usize, work: &[f64], values: &mut [f64]) -> Option<()> {
+        let size = self.len * self.parts;
+        let work = L::chunks(work).0.get(..size).filter(|_| L::TUNED)?;
+        let mut nan = zero.nan_mask();
+        if self.inner > 1 {
+            let start = self.columns(first, L::WIDTH)?;
+            for (i, slot) in work.iter().enumerate() {
+                zero.load(slot).canonical().store_at(values, start + i * self.inner)?;
+            }
+            return Some(());
+        }
+        let mut rest = values.get_mut(first * size..)?;
+        let mut rows: [&mut [f64]; MAX_WIDTH] = Default::default();
+        for row in rows.iter_mut().take(L::WIDTH) {
+            *row = rest.split_off_mut(..size)?;
+        }
+        each_square::<L>(size, #[inline(always)] |at| {
+            let mut square = zero.square();
+            for (vector, slot) in square.as_mut().iter_mut().zip(work.get(at..at + L::WIDTH)?) {
+                *vector = zero.load(slot);
+            }
+            for pair in square.as_ref().chunks(2) {
+                nan = nan | pair.first()?.unordered(*pair.last()?);
+            }
+            for (vector, row) in L::transpose(square).as_ref().iter().zip(&mut rows) {
+                vector.store_at(row, at)?;
+            }
+            Some(())
+        })?;
+        (!nan.any()).then_some(())
+    }
+}
+
+/// Visits `0..size` a vector at a time. The last visit may overlap the one before.
+#[inline(always)]
+fn each_square<L: Lanes>(size: usize, mut visit: impl FnMut(usize) -> Option<()>) -> Option<()> {
+    let last = size.checked_sub(L::WIDTH)?;
+    let mut at = 0;
+    while at < last {
+        visit(at)?;
+        at += L::WIDTH;
+    }
+    visit(last)
+}
