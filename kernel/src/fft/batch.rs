@@ -12,11 +12,20 @@ pub(crate) const fn scratch_len(first: usize, second: usize) -> usize {
 }
 
 /// Cuts the buffers that [`scratch_len`] counts.
-pub(crate) fn buffers(isa: Isa, scratch: &mut [f64], first: usize, second: usize) -> Result<(&mut [f64], &mut [f64])> {
-    let scratch = scratch.get_mut(..scratch_len(first, second)).ok_or(Error::Scratch)?;
+pub(crate) fn buffers(
+    isa: Isa,
+    scratch: &mut [f64],
+    first: usize,
+    second: usize,
+) -> Result<(&mut [f64], &mut [f64])> {
+    let scratch = scratch
+        .get_mut(..scratch_len(first, second))
+        .ok_or(Error::Scratch)?;
     let skip = (scratch.as_ptr().addr().wrapping_neg() % 64 / size_of::<f64>()).min(ALIGNMENT);
     let aligned = scratch.get_mut(skip..skip + 2 * isa.width() * (first + second));
-    aligned.and_then(|all| all.split_at_mut_checked(2 * isa.width() * first)).ok_or(Error::Scratch)
+    aligned
+        .and_then(|all| all.split_at_mut_checked(2 * isa.width() * first))
+        .ok_or(Error::Scratch)
 }
 
 /// An array of shape `[outer, len, inner, parts]`, whose lines run along the second axis.
@@ -33,7 +42,12 @@ impl Layout {
     pub fn new(values: &[f64], len: usize, inner: usize, parts: usize) -> Result<Self> {
         let block = (len * parts).saturating_mul(inner);
         match values.len().checked_div(block) {
-            Some(outer) if outer * block == values.len() => Ok(Self { lines: outer * inner, len, inner, parts }),
+            Some(outer) if outer * block == values.len() => Ok(Self {
+                lines: outer * inner,
+                len,
+                inner,
+                parts,
+            }),
             _ => Err(Error::Length),
         }
     }
@@ -69,7 +83,9 @@ impl Layout {
         for lane in 0..isa.width() {
             let slots = work.iter().skip(lane).step_by(isa.width());
             for (&slot, at) in slots.zip(self.indices(first + lane)) {
-                let Some(value) = values.get_mut(at) else { break };
+                let Some(value) = values.get_mut(at) else {
+                    break;
+                };
                 *value = canonical(slot);
             }
         }
@@ -89,12 +105,19 @@ impl Layout {
 
     /// Where the batch begins, if its lines are real and lie side by side.
     fn columns(&self, first: usize, width: usize) -> Option<usize> {
-        (self.parts == 1 && first.checked_rem(self.inner)? + width <= self.inner).then(|| self.start(first))
+        (self.parts == 1 && first.checked_rem(self.inner)? + width <= self.inner)
+            .then(|| self.start(first))
     }
 
     /// `gather` for a full batch of contiguous or adjacent lines.
     #[inline(always)]
-    fn gather_vectors<L: Lanes>(&self, zero: L, first: usize, values: &[f64], work: &mut [f64]) -> Option<()> {
+    fn gather_vectors<L: Lanes>(
+        &self,
+        zero: L,
+        first: usize,
+        values: &[f64],
+        work: &mut [f64],
+    ) -> Option<()> {
         let size = self.len * self.parts;
         let work = L::chunks_mut(work).0.get_mut(..size).filter(|_| L::TUNED)?;
         if self.inner > 1 {
@@ -109,28 +132,44 @@ impl Layout {
         for row in rows.iter_mut().take(L::WIDTH) {
             *row = rest.split_off(..size)?;
         }
-        each_square::<L>(size, #[inline(always)] |at| {
-            let mut square = zero.square();
-            for (vector, row) in square.as_mut().iter_mut().zip(rows) {
-                *vector = zero.load_at(row, at)?;
-            }
-            for (vector, slot) in L::transpose(square).as_ref().iter().zip(work.get_mut(at..at + L::WIDTH)?) {
-                vector.store(slot);
-            }
-            Some(())
-        })
+        each_square::<L>(
+            size,
+            #[inline(always)]
+            |at| {
+                let mut square = zero.square();
+                for (vector, row) in square.as_mut().iter_mut().zip(rows) {
+                    *vector = zero.load_at(row, at)?;
+                }
+                for (vector, slot) in L::transpose(square)
+                    .as_ref()
+                    .iter()
+                    .zip(work.get_mut(at..at + L::WIDTH)?)
+                {
+                    vector.store(slot);
+                }
+                Some(())
+            },
+        )
     }
 
     /// `scatter` for a full batch of contiguous or adjacent lines with no NaN.
     #[inline(always)]
-    fn scatter_vectors<L: Lanes>(&self, zero: L, first: usize, work: &[f64], values: &mut [f64]) -> Option<()> {
+    fn scatter_vectors<L: Lanes>(
+        &self,
+        zero: L,
+        first: usize,
+        work: &[f64],
+        values: &mut [f64],
+    ) -> Option<()> {
         let size = self.len * self.parts;
         let work = L::chunks(work).0.get(..size).filter(|_| L::TUNED)?;
         let mut nan = zero.nan_mask();
         if self.inner > 1 {
             let start = self.columns(first, L::WIDTH)?;
             for (i, slot) in work.iter().enumerate() {
-                zero.load(slot).canonical().store_at(values, start + i * self.inner)?;
+                zero.load(slot)
+                    .canonical()
+                    .store_at(values, start + i * self.inner)?;
             }
             return Some(());
         }
@@ -139,19 +178,23 @@ impl Layout {
         for row in rows.iter_mut().take(L::WIDTH) {
             *row = rest.split_off_mut(..size)?;
         }
-        each_square::<L>(size, #[inline(always)] |at| {
-            let mut square = zero.square();
-            for (vector, slot) in square.as_mut().iter_mut().zip(work.get(at..at + L::WIDTH)?) {
-                *vector = zero.load(slot);
-            }
-            for pair in square.as_ref().chunks(2) {
-                nan = nan | pair.first()?.unordered(*pair.last()?);
-            }
-            for (vector, row) in L::transpose(square).as_ref().iter().zip(&mut rows) {
-                vector.store_at(row, at)?;
-            }
-            Some(())
-        })?;
+        each_square::<L>(
+            size,
+            #[inline(always)]
+            |at| {
+                let mut square = zero.square();
+                for (vector, slot) in square.as_mut().iter_mut().zip(work.get(at..at + L::WIDTH)?) {
+                    *vector = zero.load(slot);
+                }
+                for pair in square.as_ref().chunks(2) {
+                    nan = nan | pair.first()?.unordered(*pair.last()?);
+                }
+                for (vector, row) in L::transpose(square).as_ref().iter().zip(&mut rows) {
+                    vector.store_at(row, at)?;
+                }
+                Some(())
+            },
+        )?;
         (!nan.any()).then_some(())
     }
 }

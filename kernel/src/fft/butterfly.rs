@@ -53,5 +53,9 @@ fn four<L: Lanes>([a, b, c, d]: [Complex<L>; 4]) -> [Complex<L>; 4] {
 /// Multiplies by `exp(-πi / 4)`.
 #[inline(always)]
 fn eighth_turn<L: Lanes>(z: Complex<L>) -> Complex<L> {
-    Complex { re: z.re + z.im, im: z.im - z.re }.scale(FRAC_1_SQRT_2)
+    Complex {
+        re: z.re + z.im,
+        im: z.im - z.re,
+    }
+    .scale(FRAC_1_SQRT_2)
 }

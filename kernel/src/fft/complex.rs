@@ -22,11 +22,17 @@ pub(crate) struct Complex<L> {
 impl<L: Lanes> Complex<L> {
     #[inline(always)]
     pub fn load(zero: L, [re, im]: &Slot<L>) -> Self {
-        Self { re: zero.load(re), im: zero.load(im) }
+        Self {
+            re: zero.load(re),
+            im: zero.load(im),
+        }
     }
     #[inline(always)]
     pub fn splat(zero: L, &[re, im]: &[f64; 2]) -> Self {
-        Self { re: zero.splat(re), im: zero.splat(im) }
+        Self {
+            re: zero.splat(re),
+            im: zero.splat(im),
+        }
     }
     #[inline(always)]
     pub fn slot(self) -> Slot<L> {
@@ -34,24 +40,43 @@ impl<L: Lanes> Complex<L> {
     }
     #[inline(always)]
     pub fn conj(self) -> Self {
-        Self { re: self.re, im: self.im.splat(0.0) - self.im }
+        Self {
+            re: self.re,
+            im: self.im.splat(0.0) - self.im,
+        }
     }
     /// Exchanges the parts. Doing so before and after a transform reverses its direction.
     #[inline(always)]
     pub fn swap_if(self, swap: bool) -> Self {
-        if swap { Self { re: self.im, im: self.re } } else { self }
+        if swap {
+            Self {
+                re: self.im,
+                im: self.re,
+            }
+        } else {
+            self
+        }
     }
     #[inline(always)]
     pub fn scale(self, factor: f64) -> Self {
         let factor = self.re.splat(factor);
-        Self { re: self.re * factor, im: self.im * factor }
+        Self {
+            re: self.re * factor,
+            im: self.im * factor,
+        }
     }
     /// `self - i * other` and `self + i * other`.
     #[inline(always)]
     pub fn cross(self, other: Self) -> (Self, Self) {
         (
-            Self { re: self.re + other.im, im: self.im - other.re },
-            Self { re: self.re - other.im, im: self.im + other.re },
+            Self {
+                re: self.re + other.im,
+                im: self.im - other.re,
+            },
+            Self {
+                re: self.re - other.im,
+                im: self.im + other.re,
+            },
         )
     }
 }
@@ -66,7 +91,10 @@ impl<L: Lanes> Add for Complex<L> {
     type Output = Self;
     #[inline(always)]
     fn add(self, other: Self) -> Self {
-        Self { re: self.re + other.re, im: self.im + other.im }
+        Self {
+            re: self.re + other.re,
+            im: self.im + other.im,
+        }
     }
 }
 
@@ -74,7 +102,10 @@ impl<L: Lanes> Sub for Complex<L> {
     type Output = Self;
     #[inline(always)]
     fn sub(self, other: Self) -> Self {
-        Self { re: self.re - other.re, im: self.im - other.im }
+        Self {
+            re: self.re - other.re,
+            im: self.im - other.im,
+        }
     }
 }
 

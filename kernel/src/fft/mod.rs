@@ -42,7 +42,11 @@ pub(crate) const fn bounded(len: usize) -> usize {
 pub(crate) fn table(len: usize, storage: &mut [f64], pairs: usize) -> Result<&mut [[f64; 2]]> {
     match len {
         0 => Err(Error::TooFewPoints),
-        1..=MAX_LEN => storage.as_chunks_mut().0.get_mut(..pairs).ok_or(Error::Scratch),
+        1..=MAX_LEN => storage
+            .as_chunks_mut()
+            .0
+            .get_mut(..pairs)
+            .ok_or(Error::Scratch),
         _ => Err(Error::Capacity),
     }
 }
@@ -70,21 +74,60 @@ impl<S: AsRef<[f64]> + AsMut<[f64]>> Fft<S> {
     /// Plans for lines of `len` points.
     pub fn new(len: usize, mut storage: S) -> Result<Self> {
         let table = table(len, storage.as_mut(), Fft::storage_len(len) / 2)?;
-        Ok(Self { plan: Plan::new(len, table).ok_or(Error::Scratch)?, storage })
+        Ok(Self {
+            plan: Plan::new(len, table).ok_or(Error::Scratch)?,
+            storage,
+        })
     }
 
     /// Transforms `values`, of shape `[outer, len, inner]`, in place along its middle axis.
-    pub fn forward(&self, isa: Isa, values: &mut [[f64; 2]], inner: usize, scratch: &mut [f64]) -> Result<()> {
-        run(isa, &self.plan, self.storage.as_ref(), false, values.as_flattened_mut(), inner, scratch)
+    pub fn forward(
+        &self,
+        isa: Isa,
+        values: &mut [[f64; 2]],
+        inner: usize,
+        scratch: &mut [f64],
+    ) -> Result<()> {
+        run(
+            isa,
+            &self.plan,
+            self.storage.as_ref(),
+            false,
+            values.as_flattened_mut(),
+            inner,
+            scratch,
+        )
     }
 
     /// Undoes [`forward`](Self::forward), the division by `len` included.
-    pub fn inverse(&self, isa: Isa, values: &mut [[f64; 2]], inner: usize, scratch: &mut [f64]) -> Result<()> {
-        run(isa, &self.plan, self.storage.as_ref(), true, values.as_flattened_mut(), inner, scratch)
+    pub fn inverse(
+        &self,
+        isa: Isa,
+        values: &mut [[f64; 2]],
+        inner: usize,
+        scratch: &mut [f64],
+    ) -> Result<()> {
+        run(
+            isa,
+            &self.plan,
+            self.storage.as_ref(),
+            true,
+            values.as_flattened_mut(),
+            inner,
+            scratch,
+        )
     }
 }
 
-fn run(isa: Isa, plan: &Plan, storage: &[f64], inverse: bool, values: &mut [f64], inner: usize, scratch: &mut [f64]) -> Result<()> {
+fn run(
+    isa: Isa,
+    plan: &Plan,
+    storage: &[f64],
+    inverse: bool,
+    values: &mut [f64],
+    inner: usize,
+    scratch: &mut [f64],
+) -> Result<()> {
     let layout = Layout::new(values, plan.len, inner, 2)?;
     let isa = layout.isa(isa);
     let (work, modes) = batch::buffers(isa, scratch, Plan::work_len(plan.len), plan.len)?;
@@ -93,7 +136,8 @@ fn run(isa: Isa, plan: &Plan, storage: &[f64], inverse: bool, values: &mut [f64]
         if inverse {
             conjugate(isa, work, plan.len, 1.0);
         }
-        plan.transform(isa, storage.as_chunks().0, work, modes).ok_or(Error::Scratch)?;
+        plan.transform(isa, storage.as_chunks().0, work, modes)
+            .ok_or(Error::Scratch)?;
         if inverse {
             conjugate(isa, modes, plan.len, 1.0 / plan.len as f64);
         }

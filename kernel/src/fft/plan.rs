@@ -17,12 +17,20 @@ pub(crate) struct Plan {
 impl Plan {
     /// The complex vectors that `transform` works in.
     pub const fn work_len(len: usize) -> usize {
-        if is_smooth(len) { len } else { padded(2 * len - 1) }
+        if is_smooth(len) {
+            len
+        } else {
+            padded(2 * len - 1)
+        }
     }
 
     /// The complex numbers in the table.
     pub const fn table_len(len: usize) -> usize {
-        if is_smooth(len) { len } else { 2 * Self::work_len(len) + len }
+        if is_smooth(len) {
+            len
+        } else {
+            2 * Self::work_len(len) + len
+        }
     }
 
     pub fn new(len: usize, table: &mut [[f64; 2]]) -> Option<Self> {
@@ -49,7 +57,13 @@ impl Plan {
     }
 
     /// Transforms the start of `work` into the start of `modes`, in natural order.
-    pub fn transform(&self, isa: Isa, table: &[[f64; 2]], work: &mut [f64], modes: &mut [f64]) -> Option<()> {
+    pub fn transform(
+        &self,
+        isa: Isa,
+        table: &[[f64; 2]],
+        work: &mut [f64],
+        modes: &mut [f64],
+    ) -> Option<()> {
         let (twiddles, rest) = table.split_at_checked(self.radix.len)?;
         if self.radix.len == self.len {
             self.radix.forward(isa, twiddles, work);
@@ -58,7 +72,8 @@ impl Plan {
         let (kernel, chirp) = rest.split_at_checked(self.radix.len)?;
         let (chirp, size) = (chirp.get(..self.len)?, 2 * self.len * isa.width());
         multiply(isa, work, chirp);
-        work.get_mut(size..2 * self.radix.len * isa.width())?.fill(0.0);
+        work.get_mut(size..2 * self.radix.len * isa.width())?
+            .fill(0.0);
         self.radix.forward(isa, twiddles, work);
         multiply(isa, work, kernel);
         self.radix.backward(isa, twiddles, work);

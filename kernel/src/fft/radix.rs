@@ -32,7 +32,13 @@ pub(crate) const fn padded(len: usize) -> usize {
     while 12 * unit < len {
         unit *= 2;
     }
-    unit * if len <= 8 * unit { 8 } else if len <= 10 * unit { 10 } else { 12 }
+    unit * if len <= 8 * unit {
+        8
+    } else if len <= 10 * unit {
+        10
+    } else {
+        12
+    }
 }
 
 /// One pass, which splits each block of `radix * span` points into `radix` blocks of `span`.
@@ -53,7 +59,11 @@ pub(crate) struct Radix {
 
 impl Radix {
     pub fn new(len: usize) -> Self {
-        let mut plan = Self { len, passes: Default::default(), count: 0 };
+        let mut plan = Self {
+            len,
+            passes: Default::default(),
+            count: 0,
+        };
         let mut block = len;
         for pass in &mut plan.passes {
             let (radix, span) = match block {
@@ -108,7 +118,10 @@ impl Radix {
     /// Runs of positions, each of which holds modes `k` and `-k` equally far from its two ends.
     #[inline]
     pub fn mirrored_runs(&self) -> impl Iterator<Item = Range<usize>> {
-        self.passes().iter().map(|pass| pass.span..pass.radix * pass.span).chain(core::iter::once(0..1))
+        self.passes()
+            .iter()
+            .map(|pass| pass.span..pass.radix * pass.span)
+            .chain(core::iter::once(0..1))
     }
 
     /// Transforms the first `len` complex vectors of `work`.
@@ -123,7 +136,11 @@ impl Radix {
 
     fn run(&self, isa: Isa, back: bool, table: &[[f64; 2]], work: &mut [f64]) -> Option<()> {
         let work = work.get_mut(..2 * self.len * isa.width())?;
-        let large = self.passes().iter().take_while(|pass| pass.radix * pass.span > CACHED).count();
+        let large = self
+            .passes()
+            .iter()
+            .take_while(|pass| pass.radix * pass.span > CACHED)
+            .count();
         let (large, small) = self.passes().split_at_checked(large)?;
         if large.is_empty() {
             return run_passes(isa, back, small, table, work);
@@ -142,14 +159,30 @@ impl Radix {
 }
 
 #[inline(never)]
-fn run_passes(isa: Isa, back: bool, passes: &[Pass], table: &[[f64; 2]], work: &mut [f64]) -> Option<()> {
+fn run_passes(
+    isa: Isa,
+    back: bool,
+    passes: &[Pass],
+    table: &[[f64; 2]],
+    work: &mut [f64],
+) -> Option<()> {
     dispatch!(isa, |zero| run_passes_on(zero, back, passes, table, work))
 }
 
 #[inline(always)]
-fn run_passes_on<L: Lanes>(zero: L, back: bool, mut passes: &[Pass], table: &[[f64; 2]], work: &mut [f64]) -> Option<()> {
+fn run_passes_on<L: Lanes>(
+    zero: L,
+    back: bool,
+    mut passes: &[Pass],
+    table: &[[f64; 2]],
+    work: &mut [f64],
+) -> Option<()> {
     let work = slots::<L>(work);
-    while let Some(&Pass { radix, span }) = if back { passes.split_off_last() } else { passes.split_off_first() } {
+    while let Some(&Pass { radix, span }) = if back {
+        passes.split_off_last()
+    } else {
+        passes.split_off_first()
+    } {
         let twiddles = table.get(span..radix * span)?;
         macro_rules! unrolled {
             ($($radix:literal $span:pat => $known_span:expr,)*) => {
@@ -171,7 +204,14 @@ fn run_passes_on<L: Lanes>(zero: L, back: bool, mut passes: &[Pass], table: &[[f
 }
 
 #[inline(always)]
-fn pass<L: Lanes>(zero: L, back: bool, radix: usize, span: usize, twiddles: &[[f64; 2]], mut work: &mut [Slot<L>]) -> Option<()> {
+fn pass<L: Lanes>(
+    zero: L,
+    back: bool,
+    radix: usize,
+    span: usize,
+    twiddles: &[[f64; 2]],
+    mut work: &mut [Slot<L>],
+) -> Option<()> {
     while !work.is_empty() {
         let mut parts: [&mut [Slot<L>]; 8] = Default::default();
         for part in parts.get_mut(..radix)? {

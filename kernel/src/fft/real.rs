@@ -27,7 +27,11 @@ const fn complex_len(len: usize) -> usize {
 }
 
 const fn turns(len: usize) -> usize {
-    if len.is_multiple_of(2) { len / 4 + 1 } else { 0 }
+    if len.is_multiple_of(2) {
+        len / 4 + 1
+    } else {
+        0
+    }
 }
 
 /// The complex vectors in each work buffer. Both have room for the last mode of an even row.
@@ -51,32 +55,74 @@ impl RealFft {
 impl<S: AsRef<[f64]> + AsMut<[f64]>> RealFft<S> {
     /// Plans for rows of `len` points.
     pub fn new(len: usize, mut storage: S) -> Result<Self> {
-        Ok(Self { shape: Shape::new(len, storage.as_mut())?, storage })
+        Ok(Self {
+            shape: Shape::new(len, storage.as_mut())?,
+            storage,
+        })
     }
 
     /// Writes `len / 2 + 1` modes for each row of `rows`.
-    pub fn forward(&self, isa: Isa, rows: &[f64], modes: &mut [[f64; 2]], scratch: &mut [f64]) -> Result<()> {
-        self.shape.run(isa, self.storage.as_ref(), false, rows, modes.as_flattened_mut(), scratch)
+    pub fn forward(
+        &self,
+        isa: Isa,
+        rows: &[f64],
+        modes: &mut [[f64; 2]],
+        scratch: &mut [f64],
+    ) -> Result<()> {
+        self.shape.run(
+            isa,
+            self.storage.as_ref(),
+            false,
+            rows,
+            modes.as_flattened_mut(),
+            scratch,
+        )
     }
 
     /// Undoes [`forward`](Self::forward), the division by `len` included. It ignores the imaginary
     /// parts of mode 0 and of the Nyquist mode.
-    pub fn inverse(&self, isa: Isa, modes: &[[f64; 2]], rows: &mut [f64], scratch: &mut [f64]) -> Result<()> {
-        self.shape.run(isa, self.storage.as_ref(), true, modes.as_flattened(), rows, scratch)
+    pub fn inverse(
+        &self,
+        isa: Isa,
+        modes: &[[f64; 2]],
+        rows: &mut [f64],
+        scratch: &mut [f64],
+    ) -> Result<()> {
+        self.shape.run(
+            isa,
+            self.storage.as_ref(),
+            true,
+            modes.as_flattened(),
+            rows,
+            scratch,
+        )
     }
 }
 
 impl Shape {
     fn new(len: usize, storage: &mut [f64]) -> Result<Self> {
         let table = table(len, storage, RealFft::storage_len(len) / 2)?;
-        let (turns, table) = table.split_at_mut_checked(turns(len)).ok_or(Error::Scratch)?;
+        let (turns, table) = table
+            .split_at_mut_checked(turns(len))
+            .ok_or(Error::Scratch)?;
         for (k, turn) in turns.iter_mut().enumerate() {
             *turn = clockwise(k as f64, len as f64).pair();
         }
-        Ok(Self { len, plan: Plan::new(complex_len(len), table).ok_or(Error::Scratch)? })
+        Ok(Self {
+            len,
+            plan: Plan::new(complex_len(len), table).ok_or(Error::Scratch)?,
+        })
     }
 
-    fn run(&self, isa: Isa, storage: &[f64], inverse: bool, input: &[f64], output: &mut [f64], scratch: &mut [f64]) -> Result<()> {
+    fn run(
+        &self,
+        isa: Isa,
+        storage: &[f64],
+        inverse: bool,
+        input: &[f64],
+        output: &mut [f64],
+        scratch: &mut [f64],
+    ) -> Result<()> {
         let layout = |values, real| match real {
             true => Layout::new(values, self.len, 1, 1),
             false => Layout::new(values, self.len / 2 + 1, 1, 2),
@@ -88,11 +134,17 @@ impl Shape {
         let isa = from.isa(isa);
         let (work, result) = buffer_lens(self.len);
         let (work, result) = batch::buffers(isa, scratch, work, result)?;
-        let (turns, table) = storage.as_chunks().0.split_at_checked(turns(self.len)).ok_or(Error::Scratch)?;
+        let (turns, table) = storage
+            .as_chunks()
+            .0
+            .split_at_checked(turns(self.len))
+            .ok_or(Error::Scratch)?;
         for first in from.batches(isa) {
             from.gather(isa, first, input, work);
             dispatch!(isa, |zero| self.before(zero, inverse, turns, work));
-            self.plan.transform(isa, table, work, result).ok_or(Error::Scratch)?;
+            self.plan
+                .transform(isa, table, work, result)
+                .ok_or(Error::Scratch)?;
             if inverse {
                 conjugate(isa, result, self.plan.len, 1.0 / self.plan.len as f64);
             }
@@ -104,14 +156,25 @@ impl Shape {
 
     /// Turns a gathered row into the input of the complex transform.
     #[inline(always)]
-    fn before<L: Lanes>(&self, zero: L, inverse: bool, turns: &[[f64; 2]], work: &mut [f64]) -> Option<()> {
+    fn before<L: Lanes>(
+        &self,
+        zero: L,
+        inverse: bool,
+        turns: &[[f64; 2]],
+        work: &mut [f64],
+    ) -> Option<()> {
         let (half, even) = (self.len / 2, self.len.is_multiple_of(2));
         if inverse {
             let slots = slots::<L>(work);
             for k in 0..half + 1 {
                 let mode = Complex::load(zero, slots.get(k)?);
                 let real = k == 0 || 2 * k == self.len;
-                *slots.get_mut(k)? = if real { Complex { im: zero, ..mode } } else { mode.conj() }.slot();
+                *slots.get_mut(k)? = if real {
+                    Complex { im: zero, ..mode }
+                } else {
+                    mode.conj()
+                }
+                .slot();
                 if !even && !real {
                     *slots.get_mut(self.len - k)? = mode.slot();
                 }
@@ -129,7 +192,13 @@ impl Shape {
 
     /// Turns the result of the complex transform into the row to scatter.
     #[inline(always)]
-    fn after<L: Lanes>(&self, zero: L, inverse: bool, turns: &[[f64; 2]], result: &mut [f64]) -> Option<()> {
+    fn after<L: Lanes>(
+        &self,
+        zero: L,
+        inverse: bool,
+        turns: &[[f64; 2]],
+        result: &mut [f64],
+    ) -> Option<()> {
         let (half, even) = (self.len / 2, self.len.is_multiple_of(2));
         if inverse && !even {
             let values = L::chunks_mut(result).0;

@@ -22,7 +22,11 @@ pub(super) enum Response {
 
 /// A padded filter needs its kernel, and a transform of the line's own length to find it.
 pub(super) const fn scratch_len(len: usize) -> usize {
-    if is_direct(len) { 0 } else { 2 * (complex_len(len) + Plan::table_len(len) + Plan::work_len(len) + len) }
+    if is_direct(len) {
+        0
+    } else {
+        2 * (complex_len(len) + Plan::table_len(len) + Plan::work_len(len) + len)
+    }
 }
 
 impl Response {
@@ -32,7 +36,11 @@ impl Response {
         }
         let wavenumber = TAU / axis.period();
         let in_range = |mode: usize| power(mode as f64 * wavenumber, order).is_normal();
-        if in_range(1) && in_range(axis.len) { Ok(Self::Derivative { order, wavenumber }) } else { Err(Error::Step) }
+        if in_range(1) && in_range(axis.len) {
+            Ok(Self::Derivative { order, wavenumber })
+        } else {
+            Err(Error::Step)
+        }
     }
 
     pub fn shift(axis: &Axis, distance: f64) -> Result<Self> {
@@ -40,7 +48,9 @@ impl Response {
         if !steps.is_finite() {
             return Err(Error::NotFinite);
         }
-        Ok(Self::Shift { steps: libm::fmod(steps, axis.len as f64) })
+        Ok(Self::Shift {
+            steps: libm::fmod(steps, axis.len as f64),
+        })
     }
 
     pub fn symmetry(self) -> Symmetry {
@@ -61,11 +71,21 @@ impl Response {
             }
             Self::Shift { steps } => clockwise(mode as f64 * steps, len as f64),
         };
-        if 2 * mode == len { Complex { im: 0.0, ..factor } } else { factor }
+        if 2 * mode == len {
+            Complex { im: 0.0, ..factor }
+        } else {
+            factor
+        }
     }
 
     /// Writes `[a.re, a.im, b.re, b.im]` for each mode, where the forward transform leaves it.
-    pub fn design(self, shape: &Shape, twiddles: &[[f64; 2]], storage: &mut [f64], scratch: &mut [f64]) -> Option<()> {
+    pub fn design(
+        self,
+        shape: &Shape,
+        twiddles: &[[f64; 2]],
+        storage: &mut [f64],
+        scratch: &mut [f64],
+    ) -> Option<()> {
         let (len, radix) = (shape.axis.len, &shape.radix);
         let table = storage.as_chunks_mut().0.get_mut(..radix.len)?;
         let kernel = if is_direct(len) {
@@ -84,13 +104,26 @@ impl Response {
                 Some(kernel) => {
                     let run = radix.mirrored_runs().find(|run| run.contains(&position))?;
                     let mirror = kernel.get(run.start + (run.end - 1 - position))?;
-                    (Complex::splat(0.0, kernel.get(position)?), Complex::splat(0.0, mirror).conj())
+                    (
+                        Complex::splat(0.0, kernel.get(position)?),
+                        Complex::splat(0.0, mirror).conj(),
+                    )
                 }
             };
             let (sum, gap) = (low + high, low - high);
-            let gap = if kernel.is_some() { gap * Complex { re: turn.im, im: -turn.re } } else { gap };
+            let gap = if kernel.is_some() {
+                gap * Complex {
+                    re: turn.im,
+                    im: -turn.re,
+                }
+            } else {
+                gap
+            };
             let unit = 1.0 / (2 * radix.len) as f64;
-            let (a, b) = ((sum + gap.scale(turn.im)).scale(unit), gap.scale(turn.re).scale(unit));
+            let (a, b) = (
+                (sum + gap.scale(turn.im)).scale(unit),
+                gap.scale(turn.re).scale(unit),
+            );
             *table.get_mut(position)? = [a.re, a.im, -b.im, b.re];
         }
         Some(())
@@ -98,13 +131,26 @@ impl Response {
 
     /// Fills `kernel` with the filter's response to an impulse, at lags `1 - len..len`.
     fn kernel(self, len: usize, kernel: &mut [f64], scratch: &mut [f64]) -> Option<()> {
-        let (table, scratch) = scratch.as_chunks_mut().0.split_at_mut_checked(Plan::table_len(len))?;
+        let (table, scratch) = scratch
+            .as_chunks_mut()
+            .0
+            .split_at_mut_checked(Plan::table_len(len))?;
         let (work, taps) = scratch.split_at_mut_checked(Plan::work_len(len))?;
         let taps = taps.get_mut(..len)?;
         for (mode, slot) in work.get_mut(..len)?.iter_mut().enumerate() {
-            *slot = if 2 * mode <= len { self.at(mode, len).conj() } else { self.at(len - mode, len) }.pair();
+            *slot = if 2 * mode <= len {
+                self.at(mode, len).conj()
+            } else {
+                self.at(len - mode, len)
+            }
+            .pair();
         }
-        Plan::new(len, table)?.transform(Isa::SCALAR, table, work.as_flattened_mut(), taps.as_flattened_mut())?;
+        Plan::new(len, table)?.transform(
+            Isa::SCALAR,
+            table,
+            work.as_flattened_mut(),
+            taps.as_flattened_mut(),
+        )?;
         kernel.fill(0.0);
         for (lag, [tap, _]) in taps.iter().enumerate() {
             let tap = tap / len as f64;

@@ -62,7 +62,14 @@ impl<S: AsRef<[f64]>> Filter<S> {
     /// Directs this filter's result to `values`, which has the shape of the input.
     pub fn to<'a>(&'a self, values: &'a mut [f64]) -> Output<'a> {
         let Self { len, symmetry, .. } = *self;
-        Output { filter: Filter { len, symmetry, storage: self.storage.as_ref() }, values }
+        Output {
+            filter: Filter {
+                len,
+                symmetry,
+                storage: self.storage.as_ref(),
+            },
+            values,
+        }
     }
 }
 
@@ -91,7 +98,10 @@ impl Spectral {
     /// The scratch for making filters and for applying them, to any number of lines.
     pub const fn scratch_len(len: usize) -> usize {
         let len = bounded(len);
-        let (apply, design) = (batch::scratch_len(complex_len(len), complex_len(len)), design::scratch_len(len));
+        let (apply, design) = (
+            batch::scratch_len(complex_len(len), complex_len(len)),
+            design::scratch_len(len),
+        );
         if apply > design { apply } else { design }
     }
 }
@@ -99,30 +109,76 @@ impl Spectral {
 impl<S: AsRef<[f64]> + AsMut<[f64]>> Spectral<S> {
     /// Plans for `axis`, which must be periodic.
     pub fn new(axis: &Axis, mut storage: S) -> Result<Self> {
-        Ok(Self { shape: Shape::new(axis, storage.as_mut())?, storage })
+        Ok(Self {
+            shape: Shape::new(axis, storage.as_mut())?,
+            storage,
+        })
     }
 
     /// The derivative of `order` 1 to 6. Odd orders drop the Nyquist mode.
-    pub fn derivative<F: AsMut<[f64]>>(&self, order: usize, storage: F, scratch: &mut [f64]) -> Result<Filter<F>> {
-        self.filter(Response::derivative(&self.shape.axis, order)?, storage, scratch)
+    pub fn derivative<F: AsMut<[f64]>>(
+        &self,
+        order: usize,
+        storage: F,
+        scratch: &mut [f64],
+    ) -> Result<Filter<F>> {
+        self.filter(
+            Response::derivative(&self.shape.axis, order)?,
+            storage,
+            scratch,
+        )
     }
 
     /// The shift from `u(x)` to `u(x - distance)`. The Nyquist mode is a cosine with a crest on
     /// the first point.
-    pub fn shift<F: AsMut<[f64]>>(&self, distance: f64, storage: F, scratch: &mut [f64]) -> Result<Filter<F>> {
-        self.filter(Response::shift(&self.shape.axis, distance)?, storage, scratch)
+    pub fn shift<F: AsMut<[f64]>>(
+        &self,
+        distance: f64,
+        storage: F,
+        scratch: &mut [f64],
+    ) -> Result<Filter<F>> {
+        self.filter(
+            Response::shift(&self.shape.axis, distance)?,
+            storage,
+            scratch,
+        )
     }
 
     /// Filters `input`, of shape `[outer, len, inner]`, along its middle axis, once for each of
     /// `outputs`. [`Grid::lines`](crate::grid::Grid::lines) gives `inner`.
-    pub fn apply(&self, isa: Isa, input: &[f64], inner: usize, outputs: &mut [Output<'_>], scratch: &mut [f64]) -> Result<()> {
-        self.shape.apply(isa, self.storage.as_ref().as_chunks().0, input, inner, outputs, scratch)
+    pub fn apply(
+        &self,
+        isa: Isa,
+        input: &[f64],
+        inner: usize,
+        outputs: &mut [Output<'_>],
+        scratch: &mut [f64],
+    ) -> Result<()> {
+        self.shape.apply(
+            isa,
+            self.storage.as_ref().as_chunks().0,
+            input,
+            inner,
+            outputs,
+            scratch,
+        )
     }
 
-    fn filter<F: AsMut<[f64]>>(&self, response: Response, mut storage: F, scratch: &mut [f64]) -> Result<Filter<F>> {
+    fn filter<F: AsMut<[f64]>>(
+        &self,
+        response: Response,
+        mut storage: F,
+        scratch: &mut [f64],
+    ) -> Result<Filter<F>> {
         let twiddles = self.storage.as_ref().as_chunks().0;
-        response.design(&self.shape, twiddles, storage.as_mut(), scratch).ok_or(Error::Scratch)?;
-        Ok(Filter { len: self.shape.axis.len, symmetry: response.symmetry(), storage })
+        response
+            .design(&self.shape, twiddles, storage.as_mut(), scratch)
+            .ok_or(Error::Scratch)?;
+        Ok(Filter {
+            len: self.shape.axis.len,
+            symmetry: response.symmetry(),
+            storage,
+        })
     }
 }
 
@@ -138,18 +194,34 @@ impl Shape {
         Ok(Self { axis: *axis, radix })
     }
 
-    fn apply(&self, isa: Isa, twiddles: &[[f64; 2]], input: &[f64], inner: usize, outputs: &mut [Output<'_>], scratch: &mut [f64]) -> Result<()> {
+    fn apply(
+        &self,
+        isa: Isa,
+        twiddles: &[[f64; 2]],
+        input: &[f64],
+        inner: usize,
+        outputs: &mut [Output<'_>],
+        scratch: &mut [f64],
+    ) -> Result<()> {
         let (len, radix) = (self.axis.len, &self.radix);
         let layout = Layout::new(input, len, inner, 1)?;
-        if outputs.iter().any(|output| output.filter.len != len || output.values.len() != input.len()) {
+        if outputs
+            .iter()
+            .any(|output| output.filter.len != len || output.values.len() != input.len())
+        {
             return Err(Error::Length);
         }
         let isa = layout.isa(isa);
         let (modes, spare) = batch::buffers(isa, scratch, radix.len, radix.len)?;
-        let Some((last, others)) = outputs.split_last_mut() else { return Ok(()) };
+        let Some((last, others)) = outputs.split_last_mut() else {
+            return Ok(());
+        };
         for first in layout.batches(isa) {
             layout.gather(isa, first, input, modes);
-            modes.get_mut(len * isa.width()..).unwrap_or_default().fill(0.0);
+            modes
+                .get_mut(len * isa.width()..)
+                .unwrap_or_default()
+                .fill(0.0);
             radix.forward(isa, twiddles, modes);
             let finish = |work: &mut [f64], output: &mut Output<'_>| {
                 radix.backward(isa, twiddles, work);

@@ -1,0 +1,238 @@
+use liegauge_kernel::grid::Axis;
+use liegauge_kernel::stencil::{Stencil, min_points};
+use liegauge_kernel::{Error, Isa};
+use num_rational::BigRational;
+use proptest::prelude::*;
+
+use super::{bits, lines, noise, oddities, plant, seeded};
+
+fn shapes() -> impl Iterator<Item = (usize, usize, bool)> {
+    let at = |order| {
+        [2, 4, 6, 8]
+            .into_iter()
+            .flat_map(move |accuracy| [false, true].map(|periodic| (order, accuracy, periodic)))
+    };
+    (1..=6).flat_map(at)
+}
+
+fn apply(isa: Isa, stencil: &Stencil, input: &[f64], inner: usize) -> Vec<f64> {
+    let mut output = vec![0.0; input.len()];
+    stencil.apply(isa, input, inner, &mut output).unwrap();
+    output
+}
+
+/// The weights on the points `0..len` for derivative `order` at `at`: the solution of the moment
+/// equations, by elimination in rational arithmetic.
+fn exact_weights(order: usize, len: usize, at: usize) -> Vec<BigRational> {
+    let integer = |value: i64| BigRational::from_integer(value.into());
+    let equation = |power: usize| -> Vec<_> {
+        let moment = if power == order {
+            (1..=order as i64).product()
+        } else {
+            0
+        };
+        (0..len as i64)
+            .map(|point| (point - at as i64).pow(power as u32))
+            .chain([moment])
+            .map(integer)
+            .collect()
+    };
+    let mut rows: Vec<_> = (0..len).map(equation).collect();
+    for i in 0..len {
+        let pivot: Vec<_> = rows[i].iter().map(|entry| entry / &rows[i][i]).collect();
+        for row in &mut rows {
+            let factor = row[i].clone();
+            row.iter_mut()
+                .zip(&pivot)
+                .skip(i)
+                .for_each(|(entry, pivot)| *entry -= &factor * pivot);
+        }
+        rows[i] = pivot;
+    }
+    rows.into_iter().map(|mut row| row.remove(len)).collect()
+}
+
+#[test]
+fn weights_are_correctly_rounded() {
+    for (order, accuracy, periodic) in shapes() {
+        let len = min_points(order, accuracy, periodic);
+        let stencil = Stencil::new(
+            &Axis {
+                len,
+                start: 0.0,
+                step: 1.0,
+                periodic,
+            },
+            order,
+            accuracy,
+        )
+        .unwrap();
+        let identity: Vec<_> = (0..len * len)
+            .map(|at| f64::from(at % (len + 1) == 0))
+            .collect();
+        let matrix = apply(Isa::detect(), &stencil, &identity, len);
+        let reach = stencil.reach();
+        for at in if periodic {
+            vec![reach]
+        } else {
+            vec![0, reach - 1, len - 1]
+        } {
+            for (tap, exact) in exact_weights(order, len, at).iter().enumerate() {
+                let weight = matrix[at * len + tap];
+                let miss = |value| {
+                    let miss = BigRational::from_float(value).unwrap() - exact;
+                    &miss * &miss
+                };
+                // A one-sided formula works on differences from its own point, which has no weight.
+                let nearest = weight != 0.0
+                    && miss(weight) <= miss(weight.next_up()).min(miss(weight.next_down()));
+                assert!(
+                    nearest || *exact == BigRational::default() || (tap == at && !periodic),
+                    "{order} {accuracy} {at} {tap}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn errors_fall_at_the_stated_order() {
+    for (order, accuracy, periodic) in shapes() {
+        // Steps large enough that truncation outweighs rounding.
+        let error = |per_wave: usize| {
+            let step = std::f64::consts::TAU / per_wave as f64;
+            let axis = Axis {
+                len: per_wave,
+                start: 0.0,
+                step,
+                periodic,
+            };
+            let stencil = Stencil::new(&axis, order, accuracy).unwrap();
+            let wave = |turned: usize| -> Vec<_> {
+                let phase = |i| axis.coordinate(i) + turned as f64 * std::f64::consts::FRAC_PI_2;
+                (0..per_wave)
+                    .flat_map(|i| [libm::cos(phase(i)), libm::sin(phase(i))])
+                    .collect()
+            };
+            let result = apply(Isa::detect(), &stencil, &wave(0), 2);
+            let errors: Vec<_> = result
+                .iter()
+                .zip(wave(order))
+                .map(|(result, exact)| result - exact)
+                .collect();
+            errors
+                .chunks(2)
+                .map(|error| libm::hypot(error[0], error[1]))
+                .max_by(f64::total_cmp)
+                .unwrap()
+        };
+        let rate = libm::log(error(20) / error(30)) / libm::log(1.5);
+        assert!(
+            (rate - accuracy as f64).abs() < 0.2,
+            "order {order}, accuracy {accuracy}, periodic {periodic}: {rate}"
+        );
+    }
+}
+
+#[test]
+fn the_simplest_stencil_is_numpys_gradient() {
+    let stencil = Stencil::new(&Axis::bounded(6, 0.0, 2.0), 1, 2).unwrap();
+    // numpy.gradient([1, 2, 4, 7, 11, 17], 2.0, edge_order=2)
+    let result = apply(
+        Isa::detect(),
+        &stencil,
+        &[1.0, 2.0, 4.0, 7.0, 11.0, 17.0],
+        1,
+    );
+    assert_eq!(result, [0.25, 0.75, 1.25, 1.75, 2.5, 3.5]);
+}
+
+#[test]
+fn a_missing_sample_spreads_over_the_windows_that_hold_it() {
+    let missing = |periodic, at: usize| -> Vec<_> {
+        let stencil = Stencil::new(
+            &Axis {
+                len: 12,
+                start: 0.0,
+                step: 1.0,
+                periodic,
+            },
+            1,
+            4,
+        )
+        .unwrap();
+        let result = apply(
+            Isa::detect(),
+            &stencil,
+            &plant(noise(1, 12), &[(at, f64::NAN)]),
+            1,
+        );
+        (0..12).filter(|&i| result[i].is_nan()).collect()
+    };
+    assert_eq!(missing(true, 0), [0, 1, 2, 10, 11]);
+    assert_eq!(missing(false, 0), [0, 1, 2]);
+    assert_eq!(missing(false, 6), [4, 5, 6, 7, 8]);
+    assert_eq!(missing(false, 7), [5, 6, 7, 8, 9, 10, 11]);
+}
+
+#[test]
+fn refuses_what_it_cannot_do() {
+    let new =
+        |len, step, order, accuracy| Stencil::new(&Axis::bounded(len, 0.0, step), order, accuracy);
+    assert_eq!(new(20, 1.0, 7, 2).unwrap_err(), Error::Order);
+    assert_eq!(new(20, 1.0, 1, 3).unwrap_err(), Error::Accuracy);
+    assert_eq!(new(3, 1.0, 2, 2).unwrap_err(), Error::TooFewPoints);
+    assert_eq!(new(20, f64::NAN, 1, 2).unwrap_err(), Error::Axis);
+    assert_eq!(new(20, 1e-60, 6, 2).unwrap_err(), Error::Step);
+    let (stencil, isa) = (new(4, 1.0, 1, 2).unwrap(), Isa::detect());
+    assert_eq!(
+        stencil.apply(isa, &[0.0; 6], 1, &mut [0.0; 6]),
+        Err(Error::Length)
+    );
+    assert_eq!(
+        stencil.apply(isa, &[0.0; 4], 0, &mut [0.0; 4]),
+        Err(Error::Length)
+    );
+    assert_eq!(
+        stencil.apply_range(isa, &[0.0; 4], 1, 3..5, &mut [0.0; 2]),
+        Err(Error::Length)
+    );
+    assert_eq!(
+        stencil.combine(isa, 1, &[&[0.0], &[0.0]], &mut [0.0]),
+        Err(Error::Length)
+    );
+}
+
+proptest! {
+    #![proptest_config(seeded(600))]
+
+    #[test]
+    fn every_route_gives_the_same_bits(
+        (order, accuracy, periodic) in prop::sample::select(shapes().collect::<Vec<_>>()),
+        extra in prop_oneof![0..20_usize, 120..130_usize, 1015..1025_usize],
+        (outer, inner) in prop_oneof![(1..20_usize, Just(1)), (1..3_usize, 2..19_usize)],
+        cut in 0..40_usize, oddities in oddities(),
+    ) {
+        let (len, isa) = (min_points(order, accuracy, periodic) + extra, Isa::detect());
+        let stencil = Stencil::new(&Axis { len, start: 0.0, step: -0.3, periodic }, order, accuracy).unwrap();
+        let input = plant(noise(len, outer * len * inner), &oddities);
+        let batch = apply(isa, &stencil, &input, inner);
+        for (line, result) in lines(&input, len, inner).iter().zip(lines(&batch, len, inner)) {
+            prop_assert_eq!(bits(&apply(Isa::SCALAR, &stencil, line, 1)), bits(&result));
+        }
+
+        let (block, cut) = (&input[..len * inner], cut % len);
+        let mut pieces = vec![0.0; block.len()];
+        let (before, after) = pieces.split_at_mut(cut * inner);
+        stencil.apply_range(isa, block, inner, 0..cut, before).unwrap();
+        stencil.apply_range(isa, block, inner, cut..len, after).unwrap();
+        prop_assert_eq!(bits(&pieces), bits(&batch[..block.len()]));
+
+        for (index, output) in pieces.chunks_mut(inner).enumerate() {
+            let rows: Vec<_> = stencil.taps(index).map(|tap| &block[tap * inner..][..inner]).collect();
+            output.fill(0.0);
+            stencil.combine(isa, index, &rows, output).unwrap();
+        }
+        prop_assert_eq!(bits(&pieces), bits(&batch[..block.len()]));
+    }
+}
