@@ -27,7 +27,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let field = args.field.read(&args.file)?;
-    args.output.emit(&field, |page| {
+    args.output.emit_arrays(&field, |page| {
         describe_field(page, &field);
         for entry in &field.preprocess_log {
             let operation = entry

@@ -4,8 +4,9 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use liegauge::error::At;
+use liegauge::files::ToNpz;
 use liegauge::json::ToJson;
-use liegauge::{Result, output};
+use liegauge::{Error, Result, output};
 
 use super::Page;
 
@@ -22,7 +23,20 @@ pub struct Output {
 impl Output {
     /// Writes `result` where the flags say. `summary` describes it for a person.
     pub fn emit(&self, result: &impl ToJson, summary: impl FnOnce(&mut Page)) -> Result<()> {
-        self.emit_with(result, |path| result.write(path), summary)
+        self.emit_with(result, |path| save_json(result, path), summary)
+    }
+
+    /// Like [`Self::emit`], but a file named `.npz` gets NumPy arrays.
+    pub fn emit_arrays(
+        &self,
+        result: &(impl ToJson + ToNpz),
+        summary: impl FnOnce(&mut Page),
+    ) -> Result<()> {
+        let save = |path: &Path| match &*extension(path) {
+            "npz" => result.write_npz(path),
+            _ => save_json(result, path),
+        };
+        self.emit_with(result, save, summary)
     }
 
     /// Like [`Self::emit`], with `save` to write the file.
@@ -51,6 +65,24 @@ impl Output {
         }
         page.print()
     }
+}
+
+fn extension(path: &Path) -> String {
+    path.extension()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase()
+}
+
+/// Refuses a name that promises another format.
+fn save_json(result: &impl ToJson, path: &Path) -> Result<()> {
+    let extension = extension(path);
+    if ["csv", "h5", "hdf5", "mat", "nc", "npy", "npz"].contains(&&*extension) {
+        return Err(Error::scope(format_args!(
+            "cannot write this result as .{extension}; name the file .json, or .npz for a field, derivatives or a residual"
+        )));
+    }
+    result.write(path)
 }
 
 /// Writes to standard output. A reader that has gone is not an error, so the

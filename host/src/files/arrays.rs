@@ -277,6 +277,10 @@ impl ArrayFile {
         self.reader.attributes()
     }
 
+    pub(super) fn description(&self) -> Option<&[u8]> {
+        self.reader.description()
+    }
+
     /// Reads a whole array.
     pub fn read(&mut self, index: usize) -> Result<Samples> {
         self.read_part(index, None)

@@ -2,6 +2,7 @@
 //!
 //! This layer knows formats and nothing of their meaning. [`crate::import`] makes a field of them.
 
+mod archive;
 mod arrays;
 mod element;
 mod hdf5;
@@ -14,11 +15,13 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 
+pub use archive::ToNpz;
 pub use arrays::{ArrayFile, Entry, MAX_DEPTH, MAX_ENTRIES, Packing, Samples};
 pub use table::{MAX_ROW_BYTES, Row, Table};
 pub(crate) use table::{bare_name, parse_number};
 
 use crate::error::ensure;
+use crate::objects::Members;
 use crate::{Error, Result, json};
 use arrays::Format;
 
@@ -46,7 +49,10 @@ impl Input {
             .decode(start)
             .0
             .trim_start()
-            .starts_with('{');
+            .starts_with('{')
+            || path
+                .extension()
+                .is_some_and(|own| own.eq_ignore_ascii_case("json"));
         let mut format = binary_format(start)?;
         if regular && format.is_none() && has_user_block(&mut file)? {
             format = Some(Format::Hdf5);
@@ -66,6 +72,15 @@ impl Input {
             Ok(Self::Json(bytes))
         } else {
             Ok(Self::Table(Box::new(Table::new(file)?)))
+        }
+    }
+
+    /// The document in JSON, or in an archive that [`ToNpz`] wrote. `None` for any other file.
+    pub fn take_document(&mut self) -> Result<Option<Members>> {
+        match self {
+            Self::Json(bytes) => Members::parse(&std::mem::take(bytes)).map(Some),
+            Self::Arrays(file) => archive::read_back(file),
+            Self::Table(_) => Ok(None),
         }
     }
 }

@@ -34,12 +34,15 @@ pub fn field(path: impl AsRef<Path>, options: &Options) -> Result<FieldBatch> {
 }
 
 /// Like [`field`], for a file that is already open.
-pub fn from_input(input: Input, options: &Options) -> Result<FieldBatch> {
+pub fn from_input(mut input: Input, options: &Options) -> Result<FieldBatch> {
     options.check()?;
-    let mut parts = match input {
-        Input::Json(bytes) => adjust::select(FieldBatch::from_json(bytes)?.into_parts(), options)?,
-        Input::Arrays(file) => arrays::read(file, options)?,
-        Input::Table(mut table) => from_table(&mut table, options)?,
+    let mut parts = match (input.take_document()?, input) {
+        (Some(members), _) => {
+            adjust::select(FieldBatch::from_members(members)?.into_parts(), options)?
+        }
+        (None, Input::Arrays(file)) => arrays::read(file, options)?,
+        (None, Input::Table(mut table)) => from_table(&mut table, options)?,
+        (None, Input::Json(_)) => unreachable!("JSON is a document"),
     };
     adjust::set_axes(&mut parts, options)?;
     FieldBatch::new(parts)

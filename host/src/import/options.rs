@@ -8,7 +8,7 @@ use crate::objects::Dim;
 use crate::{Error, Result};
 
 /// How to read a file as a field. The default adds nothing to what the file makes plain.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Options {
     /// The fields, in order.
     pub vars: Vec<Var>,

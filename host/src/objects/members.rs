@@ -44,6 +44,11 @@ impl Members {
         })
     }
 
+    /// Gives the array at a dotted place, where the document has a placeholder.
+    pub(crate) fn set_array(&mut self, place: &str, array: Array) {
+        self.arrays.insert(place.into(), array);
+    }
+
     /// Whether `key` is present and not null.
     pub fn has(&self, key: &str) -> bool {
         self.map.get(key).is_some_and(|value| !value.is_null())

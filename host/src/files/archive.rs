@@ -1,0 +1,199 @@
+//! Results as NPZ archives: their arrays for NumPy, and all else as JSON in one more member.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, DateTime, System, ZipWriter};
+
+use super::arrays::ArrayFile;
+use super::numpy::{DESCRIPTION, MAGIC};
+use crate::error::At;
+use crate::json::{self, Map, ToJson, Value, json, object};
+use crate::objects::{DerivativeBatch, FieldBatch, Members, ResidualBatch};
+use crate::{Array, Error, Result, kernel, output};
+
+/// The key of the description that gives each array's place in it.
+const PLACES: &str = "npz_arrays";
+
+/// A result that can be saved as an NPZ archive, and read back whole.
+pub trait ToNpz {
+    /// Writes the archive, whole or not at all. The same result gives the same bytes.
+    fn write_npz(&self, path: &Path) -> Result<()>;
+}
+
+impl ToNpz for FieldBatch {
+    fn write_npz(&self, path: &Path) -> Result<()> {
+        let description = object! {
+            "values": [],
+            "dims": self.dims,
+            "coords": placeholders(self.coords.keys()),
+            "var_names": self.var_names,
+            "metadata": self.metadata,
+            "preprocess_log": self.preprocess_log,
+            "mask": self.mask.as_ref().map(|_| json!([])),
+        };
+        let coords = self.coords.iter().map(|(dim, coords)| Member {
+            place: format!("coords.{dim}"),
+            shape: vec![coords.len()],
+            data: Data::Numbers(coords),
+        });
+        let values = Member::of("values".into(), &self.values);
+        let mask = self.mask.as_ref().map(|mask| Member {
+            place: "mask".into(),
+            shape: values.shape.clone(),
+            data: Data::Flags(mask),
+        });
+        write(
+            path,
+            description,
+            [values].into_iter().chain(coords).chain(mask),
+        )
+    }
+}
+
+impl ToNpz for DerivativeBatch {
+    fn write_npz(&self, path: &Path) -> Result<()> {
+        let description = object! {
+            "derivatives": placeholders(self.derivatives.iter().map(|(name, _)| name)),
+            "backend": self.backend,
+            "config": self.config,
+            "boundary_assumptions": self.boundary_assumptions,
+            "diagnostics": self.diagnostics,
+        };
+        let members = self
+            .derivatives
+            .iter()
+            .map(|(name, array)| Member::of(format!("derivatives.{name}"), array));
+        write(path, description, members)
+    }
+}
+
+impl ToNpz for ResidualBatch {
+    fn write_npz(&self, path: &Path) -> Result<()> {
+        let description = object! {
+            "residual": [],
+            "definition_type": self.definition_type,
+            "normalization": self.normalization,
+            "diagnostics": self.diagnostics,
+        };
+        write(
+            path,
+            description,
+            [Member::of("residual".into(), &self.residual)],
+        )
+    }
+}
+
+fn placeholders(keys: impl Iterator<Item = impl ToString>) -> Map {
+    keys.map(|key| (key.to_string(), json!([]))).collect()
+}
+
+enum Data<'a> {
+    Numbers(&'a [f64]),
+    Flags(&'a [bool]),
+}
+
+struct Member<'a> {
+    /// Where it belongs in the object, such as `coords.x`. The last key is its name.
+    place: String,
+    shape: Vec<usize>,
+    data: Data<'a>,
+}
+
+impl<'a> Member<'a> {
+    fn of(place: String, array: &'a Array) -> Self {
+        Self {
+            place,
+            shape: array.shape().to_vec(),
+            data: Data::Numbers(array.data()),
+        }
+    }
+
+    fn write_npy(&self, out: &mut impl Write) -> io::Result<()> {
+        const BLOCK: usize = 1 << 14;
+        let descr = if matches!(self.data, Data::Flags(_)) {
+            "|b1"
+        } else {
+            "<f8"
+        };
+        let shape: String = self.shape.iter().map(|len| format!("{len},")).collect();
+        let header =
+            format!("{{'descr': '{descr}', 'fortran_order': False, 'shape': ({shape}), }}");
+        // With the ten bytes before it and a line break after, the header fills whole cache lines.
+        let width = (header.len() + 11).next_multiple_of(64) - 11;
+        out.write_all(&[MAGIC, &[1, 0], &(width as u16 + 1).to_le_bytes()].concat())?;
+        writeln!(out, "{header:width$}")?;
+        match self.data {
+            Data::Numbers(values) => values.chunks(BLOCK).try_for_each(|block| {
+                let words: Vec<_> = block
+                    .iter()
+                    .map(|&value| kernel::canonical(value).to_le_bytes())
+                    .collect();
+                out.write_all(words.as_flattened())
+            }),
+            Data::Flags(flags) => flags.chunks(BLOCK).try_for_each(|block| {
+                out.write_all(&block.iter().map(|&flag| u8::from(flag)).collect::<Vec<_>>())
+            }),
+        }
+    }
+}
+
+fn write<'a>(
+    path: &Path,
+    mut description: Map,
+    members: impl IntoIterator<Item = Member<'a>>,
+) -> Result<()> {
+    output::write(path, |out| {
+        let options = SimpleFileOptions::default()
+            .compression_method(CompressionMethod::Stored)
+            .last_modified_time(DateTime::DEFAULT)
+            .system(System::Unix)
+            .large_file(true);
+        let mut archive = ZipWriter::new_stream(out);
+        let mut places = Map::new();
+        for member in members {
+            let name = member
+                .place
+                .split_once('.')
+                .map_or(&*member.place, |(_, name)| name);
+            archive
+                .start_file(format!("{name}.npy"), options)
+                .map_err(io::Error::from)?;
+            member.write_npy(&mut archive)?;
+            places.insert(name.into(), json!(member.place));
+        }
+        description.extend(object! {"schema_version": "0.1", PLACES: places});
+        archive
+            .start_file(DESCRIPTION, options)
+            .map_err(io::Error::from)?;
+        archive.write_all(description.to_json().as_bytes())?;
+        archive.finish().map_err(io::Error::from)?;
+        Ok(())
+    })
+}
+
+/// The object in an archive that [`ToNpz`] wrote.
+pub(super) fn read_back(file: &mut ArrayFile) -> Result<Option<Members>> {
+    let Some(text) = file.description() else {
+        return Ok(None);
+    };
+    let mut members = Members::parse(text).at(DESCRIPTION)?;
+    let description = json::parse(text)?;
+    for (name, place) in description
+        .get(PLACES)
+        .and_then(Value::as_object)
+        .into_iter()
+        .flatten()
+    {
+        let absent = || {
+            Error::schema(format_args!(
+                "{DESCRIPTION} lists {name}, but {}",
+                file.contents()
+            ))
+        };
+        let (index, place) = file.find(name).zip(place.as_str()).ok_or_else(absent)?;
+        members.set_array(place, file.read(index)?.into_real().at(name)?);
+    }
+    Ok(Some(members))
+}
