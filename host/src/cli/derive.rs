@@ -39,7 +39,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         args.wrt
     };
     let batch = derive(&field, &names, args.scheme.or(Scheme::default()))?;
-    args.output.emit(&batch, |page| {
+    args.output.emit_arrays(&batch, |page| {
         page.facts([
             ("backend", batch.backend.name()),
             ("edges", &batch.boundary_assumptions),

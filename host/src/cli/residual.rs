@@ -36,7 +36,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let evaluator =
         EquationResidual::new(args.equation.on(&field)?, args.scheme.or(Scheme::default()));
     let batch = evaluator.evaluate(&field, None)?;
-    args.output.emit(&batch, |page| {
+    args.output.emit_arrays(&batch, |page| {
         let figure = |key: &str| as_number(&batch.diagnostics[key]).unwrap_or(f64::NAN);
         let backend = batch.diagnostics["backend"].as_str().unwrap_or_default();
         let entries = if backend == "weak" {
