@@ -6,6 +6,7 @@ pub use liegauge_kernel as kernel;
 
 pub mod algebra;
 mod array;
+pub mod claims;
 pub mod derivatives;
 pub mod decode;
 pub mod discover;
@@ -23,6 +24,8 @@ pub mod progress;
 pub mod random;
 pub mod residual;
 mod trajectory;
+pub mod transform;
+pub mod verify;
 
 pub use array::Array;
 pub use error::{Error, ErrorKind, Result};

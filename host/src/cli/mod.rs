@@ -1,5 +1,6 @@
 //! The command line: it parses arguments, calls the library and prints.
 
+mod apply;
 mod closure;
 mod compile;
 mod completions;
@@ -8,6 +9,7 @@ mod equation;
 mod decode;
 mod export;
 mod field;
+mod generators;
 mod import;
 mod output;
 mod page;
@@ -16,6 +18,7 @@ mod progress;
 mod residual;
 mod span;
 mod validate;
+mod verify;
 
 use std::io::{self, Write};
 use std::num::NonZeroU16;
@@ -44,6 +47,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Apply(apply::Args),
     Closure(closure::Args),
     Compile(compile::Args),
     Completions(completions::Args),
@@ -55,6 +59,7 @@ enum Command {
     Span(span::Args),
     Import(import::Args),
     Validate(validate::Args),
+    Verify(verify::Args),
 }
 
 fn run(cli: Cli) -> Result<ExitCode> {
@@ -65,6 +70,7 @@ fn run(cli: Cli) -> Result<ExitCode> {
     }
     progress::show_on_terminal();
     match cli.command {
+        Command::Apply(args) => apply::run(args),
         Command::Closure(args) => closure::run(args),
         Command::Compile(args) => compile::run(args),
         Command::Completions(args) => completions::run(args),
@@ -76,6 +82,7 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Command::Span(args) => span::run(args),
         Command::Import(args) => import::run(args),
         Command::Validate(args) => validate::run(args),
+        Command::Verify(args) => verify::run(args),
     }
 }
 

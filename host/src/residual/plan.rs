@@ -46,6 +46,18 @@ impl<'a> ResidualPlan<'a> {
             .transpose()
     }
 
+    /// For each equation, the plane of each of its terms. Empty for a user's evaluator.
+    pub(crate) fn terms(&self, trajectory: &Trajectory) -> Result<Vec<Vec<Vec<f64>>>> {
+        let Some(programs) = self.programs() else {
+            return Ok(Vec::new());
+        };
+        let mut terms = vec![Vec::new(); programs.members.len()];
+        programs.each_term(trajectory, |member, plane| {
+            terms[member].push(plane.to_vec())
+        })?;
+        Ok(terms)
+    }
+
     /// The residual against its terms, for the equation that holds worst.
     /// `None` for a user's evaluator.
     pub fn balance(&self, trajectory: &Trajectory) -> Result<Option<Balance>> {

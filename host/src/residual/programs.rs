@@ -41,23 +41,34 @@ impl Programs<'_> {
             return Ok(out);
         }
         // Noise would not cancel in an average of absolute values, so each term is averaged first.
+        let len = self.sampler.plane_len();
+        out.resize(count * len, 0.0);
+        self.each_term(trajectory, |member, plane| {
+            let sizes = out[member * len..].iter_mut().zip(plane);
+            sizes.for_each(|(size, term)| *size += term.abs());
+        })?;
+        Ok(out)
+    }
+
+    /// Gives each term's plane to `take`, in order, with the index of its equation.
+    pub fn each_term(
+        &self,
+        trajectory: &Trajectory,
+        mut take: impl FnMut(usize, &[f64]),
+    ) -> Result<()> {
         let terms: Vec<(usize, Sum)> = (self.members.iter().enumerate())
             .flat_map(|(member, (program, _))| {
                 (0..program.term_count()).map(move |term| (member, Sum::Term(term)))
             })
             .collect();
         let (len, mut planes) = (self.sampler.plane_len(), Vec::new());
-        out.resize(count * len, 0.0);
         for terms in terms.chunks(TERMS_AT_ONCE) {
             self.sample(trajectory, terms.len(), &mut planes, |index| terms[index])?;
             for (&(member, _), plane) in terms.iter().zip(planes.chunks(len)) {
-                let sizes = out[member * len..].iter_mut();
-                sizes
-                    .zip(plane)
-                    .for_each(|(size, term)| *size += term.abs());
+                take(member, plane);
             }
         }
-        Ok(out)
+        Ok(())
     }
 
     fn sample(

@@ -1,0 +1,134 @@
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use liegauge::Result;
+use liegauge::claims::{Claim, Controls, Verdict};
+use liegauge::derivatives::Scheme;
+use liegauge::error::At;
+use liegauge::verify::{EPSILONS, Verification};
+
+use super::equation::{EquationArgs, SchemeArgs};
+use super::field::FieldArgs;
+use super::{Output, Page, generators};
+
+const EXAMPLE: &str = "\
+Example:
+  liegauge verify burgers.json --pde \"u_t + u*u_x = nu*u_xx\" --generator \"t*dx + du; x*dx\"
+
+The exit status is 1 if a generator is rejected.";
+
+/// Test whether generators are symmetries of an equation and its data
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLE)]
+pub struct Args {
+    /// Fields in any supported format; their trajectories are pooled
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    equation: EquationArgs,
+    /// A family's file, or text such as "t*dx + du", with ';' between generators
+    #[arg(long, value_name = "G", required = true, allow_hyphen_values = true)]
+    generator: Vec<String>,
+    #[command(flatten)]
+    scheme: SchemeArgs,
+    /// The steps of the reports' sweep, at least five [default: seven from 1e-4 to 0.1]
+    #[arg(long, value_name = "E,E,...", value_delimiter = ',')]
+    epsilons: Option<Vec<f64>>,
+    /// The noise that the noise check adds, as a share of each field's deviation
+    #[arg(long, value_name = "SHARE", default_value_t = Controls::default().noise)]
+    noise: f64,
+    /// The seed of that noise and of the random generators
+    #[arg(long, default_value_t = Controls::default().seed)]
+    seed: u64,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    field: FieldArgs,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let mut files = Vec::new();
+    for path in &args.files {
+        let field = args.field.read(path)?;
+        let equation = args.equation.on(&field).at(path.display())?;
+        let generators = generators::read(&args.generator, &field, equation.parameters())?;
+        files.push((field, equation, generators));
+    }
+    let evidence: Vec<_> = (files.iter())
+        .map(|(field, equation, generators)| liegauge::claims::Evidence {
+            field,
+            equation,
+            generators,
+            fitted: &[],
+        })
+        .collect();
+    let controls = Controls {
+        seed: args.seed,
+        noise: args.noise,
+        ..Controls::default()
+    };
+    let epsilons = args.epsilons.as_deref().unwrap_or(&EPSILONS);
+    let verification =
+        Verification::new(&evidence, args.scheme.or(Scheme::WEAK), epsilons, &controls)?;
+    args.output.emit(
+        &liegauge::json::Value::Object(verification.to_dict()),
+        |page| {
+            describe(page, &verification, |claim| claim.generator.to_string());
+        },
+    )?;
+    let rejects = verification
+        .claims
+        .iter()
+        .any(|claim| claim.verdict == Verdict::Rejected);
+    Ok(ExitCode::from(u8::from(rejects)))
+}
+
+/// A row a generator, then each reason once, with the numbers of the rows that it is for.
+pub fn describe(page: &mut Page, verification: &Verification, name: impl Fn(&Claim) -> String) {
+    let Verification { reports, claims } = verification;
+    let rows = reports
+        .iter()
+        .zip(claims)
+        .enumerate()
+        .map(|(index, (report, claim))| {
+            let error = match report.error_curve.iter().copied().max_by(f64::total_cmp) {
+                Some(error) if !error.is_nan() => format!("{error:.1e}"),
+                _ => "nothing to compare".into(),
+            };
+            [
+                (index + 1).to_string(),
+                name(claim),
+                error,
+                report.classification.to_string(),
+                claim.verdict.to_string(),
+            ]
+        });
+    page.table(
+        &["", "generator", "largest error", "class", "verdict"],
+        rows,
+    );
+    let mut reasons: Vec<(Vec<String>, String)> = Vec::new();
+    for (index, claim) in claims.iter().enumerate() {
+        let hint = claim
+            .nearest
+            .as_ref()
+            .map(|nearest| format!(" The nearest symmetry is {nearest:.6}"));
+        let (row, reason) = (
+            (index + 1).to_string(),
+            format!("{}.{}", claim.reason, hint.unwrap_or_default()),
+        );
+        match reasons.iter_mut().find(|(_, known)| *known == reason) {
+            Some((rows, _)) => rows.push(row),
+            None => reasons.push((vec![row], reason)),
+        }
+    }
+    page.line("");
+    for (rows, reason) in reasons {
+        let rows = if rows.len() == claims.len() && rows.len() > 1 {
+            "All".into()
+        } else {
+            rows.join(", ")
+        };
+        page.line(format_args!("{rows}: {reason}"));
+    }
+}

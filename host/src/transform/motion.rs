@@ -1,0 +1,170 @@
+//! A generator, prepared to move the trajectories of one grid.
+
+use crate::algebra::{Frame, Generator};
+use crate::equation::Variables;
+use crate::error::ensure;
+use crate::kernel::flow::{self, Flow, Term};
+use crate::kernel::grid::{Axis, Grid};
+use crate::kernel::resample;
+use crate::kernel::spectral::Spectral;
+use crate::objects::FieldBatch;
+use crate::{Result, Trajectory, isa};
+
+/// The one-parameter group of a generator, on one grid.
+pub(crate) struct Motion {
+    terms: Vec<Term>,
+    fields: usize,
+    /// The grid, with a distant origin moved to the data as it is in `terms`.
+    grid: Grid,
+    image: Grid,
+    /// Empty unless the generator is a translation along periodic axes.
+    shifts: Vec<Shift>,
+}
+
+struct Shift {
+    speed: f64,
+    stride: usize,
+    len: usize,
+    plan: Spectral<Vec<f64>>,
+}
+
+/// Memory that one thread reuses from one trajectory to the next.
+#[derive(Default)]
+pub(crate) struct Buffers {
+    planes: Vec<f64>,
+    scratch: Vec<f64>,
+}
+
+/// The axes and fields of `field`.
+pub(crate) fn variables_of(field: &FieldBatch) -> Result<Variables> {
+    Variables::new(&field.axis_names(), &field.var_names)
+}
+
+impl Motion {
+    pub fn new(generator: &Generator, field: &FieldBatch) -> Result<Self> {
+        let (variables, original) = (variables_of(field)?, field.grid()?);
+        let generator = generator.over(&variables)?;
+        ensure!(
+            generator.degree() <= flow::MAX_DEGREE,
+            scope,
+            "generator: its degree is {}, and a flow takes at most {}",
+            generator.degree(),
+            flow::MAX_DEGREE
+        );
+        // Far from the origin, a polynomial's terms cancel and leave rounding noise in the flow.
+        let mut frame = Frame::identity(&variables);
+        let mut axes: Vec<Axis> = original.axes().to_vec();
+        for (axis, centre) in axes.iter_mut().zip(&mut frame.centre) {
+            if axis.start.abs() > 2.0 * axis.period().abs() {
+                *centre = std::mem::take(&mut axis.start);
+            }
+        }
+        let mut centred: Vec<_> = generator.in_frame(&frame).terms().collect();
+        centred.sort_by_key(|&(component, monomial, _)| (monomial, component));
+        let terms = (centred.iter())
+            .map(|(component, monomial, c)| Term::new(*component, *c, &monomial.powers))
+            .collect::<Result<Vec<_>, _>>()?;
+
+        let fields = field.var_names.len();
+        let image = resample::image_grid(&Flow::new(axes.len(), fields, &terms)?, &original);
+        let is_periodic = |component: usize| axes.get(component).is_some_and(|axis| axis.periodic);
+        let mut shifts = Vec::new();
+        if generator.degree() == 0 && centred.iter().all(|term| is_periodic(term.0)) {
+            for &(component, _, speed) in &centred {
+                let lines = original.lines(component)?;
+                let storage = vec![0.0; Spectral::storage_len(lines.axis.len)];
+                shifts.push(Shift {
+                    speed,
+                    stride: lines.inner,
+                    len: lines.axis.len,
+                    plan: Spectral::new(&lines.axis, storage)?,
+                });
+            }
+        }
+        Ok(Self {
+            terms,
+            fields,
+            grid: Grid::new(&axes)?,
+            image,
+            shifts,
+        })
+    }
+
+    /// The grid of the results: periodic only where the flow respects the period.
+    pub fn image_grid(&self) -> &Grid {
+        &self.image
+    }
+
+    /// Whether this is a translation along periodic axes, which loses nothing.
+    pub fn is_uniform_translation(&self) -> bool {
+        !self.shifts.is_empty()
+    }
+
+    /// `trajectory` after the flow has run for `epsilon`.
+    pub fn apply<'a>(
+        &self,
+        trajectory: &'a Trajectory,
+        epsilon: f64,
+        buffers: &'a mut Buffers,
+    ) -> Result<Trajectory<'a>> {
+        let Buffers { planes, scratch } = buffers;
+        let points = self.grid.points();
+        planes.resize(points * self.fields, 0.0);
+        let inputs: Vec<&[f64]> = trajectory.planes.iter().map(AsRef::as_ref).collect();
+        // One missing sample would take its whole line out of an FFT.
+        if self.is_uniform_translation() && inputs.iter().all(|plane| all_finite(plane)) {
+            for (input, out) in inputs.iter().zip(planes.chunks_mut(points)) {
+                self.shift(input, epsilon, out, scratch)?;
+            }
+        } else {
+            let flow = Flow::new(self.grid.axes().len(), self.fields, &self.terms)?;
+            grow(scratch, resample::scratch_len(&flow, &self.grid));
+            resample::transform(isa(), &flow, epsilon, &self.grid, &inputs, planes, scratch)?;
+        }
+        Ok(Trajectory {
+            grid: self.image,
+            axes: trajectory.axes.clone(),
+            fields: trajectory.fields,
+            planes: planes.chunks(points).map(Into::into).collect(),
+        })
+    }
+
+    fn shift(
+        &self,
+        input: &[f64],
+        epsilon: f64,
+        out: &mut [f64],
+        scratch: &mut Vec<f64>,
+    ) -> Result<()> {
+        for (
+            index,
+            Shift {
+                speed,
+                stride,
+                len,
+                plan,
+            },
+        ) in self.shifts.iter().enumerate()
+        {
+            grow(scratch, Spectral::scratch_len(*len));
+            let storage = vec![0.0; Spectral::filter_len(*len)];
+            let filter = plan.shift(speed * epsilon, storage, scratch)?;
+            let shifted = (index > 0).then(|| out.to_vec());
+            let input = shifted.as_deref().unwrap_or(input);
+            plan.apply(isa(), input, *stride, &mut [filter.to(out)], scratch)?;
+        }
+        Ok(())
+    }
+}
+
+fn all_finite(samples: &[f64]) -> bool {
+    samples
+        .iter()
+        .fold(true, |all, sample| all & sample.is_finite())
+}
+
+fn grow(buffer: &mut Vec<f64>, len: usize) {
+    if buffer.len() < len {
+        buffer.resize(len, 0.0);
+    }
+}
