@@ -1,10 +1,14 @@
 //! The stencils and FFT plans of a [`Sampler`](super::Sampler).
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::pieces::aligned;
 use super::sampler::Settings;
 use crate::error::{At, ensure};
 use crate::kernel::grid::Axis;
-use crate::kernel::residual::Step;
+use crate::kernel::program::Input;
+use crate::kernel::residual::{Slices, Step};
+use crate::kernel::spectral::{Filter, Spectral};
 use crate::kernel::stencil::{self, Stencil};
 use crate::kernel::{self, grid::MAX_AXES};
 use crate::objects::Backend;
@@ -84,83 +88,138 @@ pub(super) fn fits(axis: &Axis, order: usize) -> bool {
     axis.len >= stencil::min_points(order, 2, axis.periodic)
 }
 
-#[derive(Debug)]
+/// Operators by axis and order.
+type ByStep<T> = BTreeMap<(usize, usize), T>;
+
+#[derive(Debug, Default)]
 pub(super) struct Operators {
     /// `None` for an axis that is not differentiated.
     methods: Vec<Option<Method>>,
-    /// With their axis and order.
-    stencils: Vec<((usize, usize), Stencil)>,
-    /*SPECTRAL*/
+    stencils: ByStep<Stencil>,
+    plans: BTreeMap<usize, Spectral<Vec<f64>>>,
+    filters: ByStep<Filter<Vec<f64>>>,
+    scratch_len: usize,
 }
 
 impl Operators {
     pub fn new(settings: &Settings) -> Result<Self> {
-        let mut operators = Self {
-            methods: Vec::new(),
-            stencils: Vec::new(),
-        };
-        for (index, (name, axis)) in settings.axes.iter().zip(settings.grid.axes()).enumerate() {
-            let orders = settings
-                .inputs
-                .iter()
-                .map(|input| usize::from(input.orders()[index]));
-            let orders: std::collections::BTreeSet<usize> =
-                orders.filter(|&order| order > 0).collect();
-            let place = format_args!("axis {name}");
-            let method = orders
-                .last()
-                .map(|&top| Method::choose(settings, name, axis, top));
-            let method = method.transpose().at(place)?;
-            match method {
-                Some(Method::Stencils { accuracy }) => {
-                    for order in orders {
-                        let stencil = Stencil::new(axis, order, accuracy).at(place)?;
-                        operators.stencils.push(((index, order), stencil));
-                    }
-                }
-                Some(Method::Fft) => {
-                    return Err(crate::Error::scope(
-                        "the FFT is not built in yet; use --backend finite",
-                    ));
-                }
-                None => {}
-            }
+        let mut operators = Self::default();
+        for (index, name) in settings.axes.iter().enumerate() {
+            let method = operators
+                .add_axis(settings, index)
+                .at(format_args!("axis {name}"))?;
             operators.methods.push(method);
         }
         Ok(operators)
+    }
+
+    fn add_axis(&mut self, settings: &Settings, index: usize) -> Result<Option<Method>> {
+        let axis = settings.grid.lines(index)?.axis;
+        let orders = settings
+            .inputs
+            .iter()
+            .map(|input| input.orders()[index].into());
+        let orders: BTreeSet<usize> = orders.filter(|&order| order > 0).collect();
+        let Some(&highest) = orders.last() else {
+            return Ok(None);
+        };
+        let method = Method::choose(settings, settings.axes[index], &axis, highest)?;
+        if let Method::Stencils { accuracy } = method {
+            for order in orders {
+                self.stencils
+                    .insert((index, order), Stencil::new(&axis, order, accuracy)?);
+            }
+        } else {
+            let plan = Spectral::new(&axis, vec![0.0; Spectral::storage_len(axis.len)])?;
+            let mut scratch = vec![0.0; Spectral::scratch_len(axis.len)];
+            for order in orders {
+                let storage = vec![0.0; Spectral::filter_len(axis.len)];
+                self.filters.insert(
+                    (index, order),
+                    plan.derivative(order, storage, &mut scratch)?,
+                );
+            }
+            self.plans.insert(index, plan);
+            self.scratch_len = self.scratch_len.max(scratch.len());
+        }
+        Ok(Some(method))
     }
 
     pub fn methods(&self) -> &[Option<Method>] {
         &self.methods
     }
 
+    pub fn uses_fft(&self, axis: usize) -> bool {
+        self.plans.contains_key(&axis)
+    }
+
     /// How far the central stencils read along each axis.
     pub fn reaches(&self) -> [usize; MAX_AXES] {
         let mut reaches = [0; MAX_AXES];
-        for &((axis, _), ref stencil) in &self.stencils {
+        for (&(axis, _), stencil) in &self.stencils {
             reaches[axis] = reaches[axis].max(stencil.reach());
         }
         reaches
     }
 
-    pub fn needs_whole_first_axis(&self) -> bool {
-        self.methods[0] == Some(Method::Fft)
-    }
-
-    pub fn apply(
+    /// The values of `inputs` on `slices`: each in its column, or in place among the `planes`.
+    pub fn inputs<'a>(
         &self,
-        step: &Step,
-        input: &[f64],
-        out: &mut [f64],
+        inputs: &[Input],
+        slices: &Slices,
+        planes: &[&'a [f64]],
+        mut columns: Vec<&'a mut [f64]>,
+        spare: &mut [f64],
         scratch: &mut Vec<f64>,
-    ) -> kernel::Result<()> {
-        let key = (step.axis, step.order);
-        let _ = aligned(scratch, 0);
-        let (_, stencil) = self
-            .stencils
-            .iter()
-            .find(|kept| kept.0 == key)
-            .ok_or(kernel::Error::NoSuchAxis)?;
-        step.apply(isa(), stencil, input, out)
+    ) -> kernel::Result<Vec<&'a [f64]>> {
+        let scratch = aligned(scratch, self.scratch_len);
+        // Derivatives of one field along one axis share the forward transform.
+        for (&axis, plan) in &self.plans {
+            for (field, plane) in planes.iter().enumerate() {
+                let mut outputs: Vec<_> = (inputs.iter().zip(&mut columns))
+                    .filter(|(input, _)| {
+                        input.field() == Some(field) && sole_axis(input) == Some(axis)
+                    })
+                    .map(|(input, column)| {
+                        self.filters[&(axis, input.orders()[axis].into())].to(column)
+                    })
+                    .collect();
+                let inner = slices.grid().lines(axis)?.inner;
+                plan.apply(isa(), slices.of(plane)?, inner, &mut outputs, scratch)?;
+            }
+        }
+        let mut differentiate = |step: &Step, input: &[f64], out: &mut [f64]| {
+            let key = (step.axis, step.order);
+            match self.plans.get(&step.axis) {
+                Some(plan) => plan.apply(
+                    isa(),
+                    input,
+                    step.inner,
+                    &mut [self.filters[&key].to(out)],
+                    scratch,
+                ),
+                None => step.apply(isa(), &self.stencils[&key], input, out),
+            }
+        };
+        let values = |(input, column): (&Input, &'a mut [f64])| {
+            let field = planes
+                .get(input.field().unwrap_or(0))
+                .copied()
+                .unwrap_or_default();
+            if input.is_field() {
+                return slices.of(field);
+            }
+            if !sole_axis(input).is_some_and(|axis| self.uses_fft(axis)) {
+                slices.compute(*input, field, &mut differentiate, column, spare)?;
+            }
+            Ok(&*column)
+        };
+        inputs.iter().zip(columns).map(values).collect()
     }
+}
+
+/// The axis of a derivative that is not mixed.
+fn sole_axis(input: &Input) -> Option<usize> {
+    let mut axes = (0..MAX_AXES).filter(|&axis| input.orders()[axis] > 0);
+    axes.next().filter(|_| axes.next().is_none())
 }

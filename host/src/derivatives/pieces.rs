@@ -8,7 +8,7 @@ use super::Sampler;
 use crate::array::reserve;
 use crate::error::ensure;
 use crate::kernel::program::{Input, Program, Sum};
-use crate::kernel::residual::{PIECE_POINTS, Slices, Step};
+use crate::kernel::residual::{PIECE_POINTS, Slices};
 use crate::kernel::weak::{Layout, STRIP};
 use crate::{Array, Result, Trajectory, isa};
 
@@ -108,8 +108,9 @@ impl Sampler {
         let slices = self.grid().axes()[0].len;
         let slice_len = self.grid().points() / slices;
         let piece_slices = match self.grid().axes() {
-            _ if self.operators.needs_whole_first_axis() => slices,
-            [_, _] if self.layout.is_some() => {
+            _ if self.operators.uses_fft(0) => slices,
+            // These are vectorised across rows.
+            [_, _] if self.layout.is_some() || self.operators.uses_fft(1) => {
                 (PIECE_POINTS / slice_len).max(1).next_multiple_of(STRIP)
             }
             _ => (PIECE_POINTS / slice_len).max(1),
@@ -151,23 +152,9 @@ impl Sampler {
         let mut columns = columns.map(|column| &mut column[..slices.points()]);
         let spare = columns.next().expect("one column more than inputs");
 
-        let mut differentiate = |step: &Step, input: &[f64], out: &mut [f64]| {
-            self.operators.apply(step, input, out, scratch)
-        };
-        let mut values = Vec::with_capacity(inputs.len());
-        for (&input, column) in inputs.iter().zip(columns) {
-            let field = planes
-                .get(input.field().unwrap_or(0))
-                .copied()
-                .unwrap_or_default();
-            slices.compute(input, field, &mut differentiate, column, spare)?;
-            values.push(if input.is_field() {
-                slices.of(field)?
-            } else {
-                &*column
-            });
-        }
-
+        let values =
+            self.operators
+                .inputs(inputs, &slices, planes, columns.collect(), spare, scratch)?;
         let mut piece = Piece {
             inputs: values,
             scratch,

@@ -37,7 +37,8 @@ fn mixed_derivatives_match_the_formula_on_every_backend() {
     ];
     let phase = |p: &[f64]| p[0] - p[1] + p[2] + p[3];
     let (field, points) = (sample(&axes, |p| [sin(phase(p))]), points(&axes));
-    for (backend, tolerance) in [(Spectral, 1e-11), (SpectralFd, 1e-7), (Finite, 1e-7)] {
+    // An FFT multiplies the rounding of the phase, 2e-15, by up to 15 for each of four orders.
+    for (backend, tolerance) in [(Spectral, 1e-10), (SpectralFd, 1e-7), (Finite, 1e-7)] {
         let scheme = Scheme {
             backend: Some(backend),
             accuracy: Some(8),

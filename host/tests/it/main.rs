@@ -4,11 +4,11 @@
 mod support;
 
 mod algebras;
+mod decode;
 mod derivatives;
 mod equations;
-mod firmware;
-mod decode;
 mod export;
+mod firmware;
 mod json;
 mod manual;
 mod objects;
