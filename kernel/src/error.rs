@@ -52,6 +52,11 @@ pub enum Error {
     FlowSize = 60,
     #[error("the flow's variables do not match the axes and fields")]
     FlowVariable = 61,
+    // The self-test: 80 to 89.
+    #[error("f64 arithmetic is not rounded to nearest: check the rounding mode and the link order")]
+    Rounding = 80,
+    #[error("subnormal numbers are flushed to zero: turn that mode off")]
+    FlushToZero = 81,
 }
 
 impl Error {

@@ -18,6 +18,7 @@ pub mod policy;
 pub mod program;
 pub mod resample;
 pub mod residual;
+mod self_test;
 pub mod spectral;
 pub mod stencil;
 pub mod sweep;
@@ -25,3 +26,4 @@ pub mod weak;
 
 pub use error::{Error, Result};
 pub use lanes::{Isa, NAN, canonical};
+pub use self_test::self_test;

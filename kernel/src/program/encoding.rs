@@ -2,8 +2,6 @@
 //!
 //! The layout is in `docs/spec/program.md`.
 
-use heapless::Vec;
-
 use super::{Function, Input, Op, Program, Size};
 use crate::{Error, Result};
 
@@ -16,7 +14,33 @@ const FUNCTIONS: [Function; 11] = {
 };
 
 impl<'a> Program<'a> {
-    /// The words that [`Loaded::new`] reads.
+    /// Reads what `liegauge compile` wrote into `inputs` and `ops`, which [`Size::of`] sizes.
+    /// Fails with [`Error::Program`] on any word that is missing, left over or meaningless, and
+    /// with [`Error::Capacity`].
+    pub fn read(words: &[u64], inputs: &'a mut [Input], ops: &'a mut [Op]) -> Result<Self> {
+        let [MAGIC, counts, words @ ..] = words else {
+            return Err(Error::Program);
+        };
+        let (input_count, op_count) = ((counts >> 32) as usize, *counts as u32 as usize);
+        if input_count.max(op_count) > words.len() {
+            return Err(Error::Program);
+        }
+        let inputs = inputs.get_mut(..input_count).ok_or(Error::Capacity)?;
+        let ops = ops.get_mut(..op_count).ok_or(Error::Capacity)?;
+        let mut words = words.iter().copied();
+        for input in &mut *inputs {
+            *input = words.next().and_then(read_input).ok_or(Error::Program)?;
+        }
+        for op in &mut *ops {
+            *op = read_op(&mut words).ok_or(Error::Program)?;
+        }
+        if words.next().is_some() {
+            return Err(Error::Program);
+        }
+        Self::new(inputs, ops)
+    }
+
+    /// The words that [`Self::read`] reads.
     pub fn words(&self) -> impl Iterator<Item = u64> + use<'a> {
         let counts = (self.inputs.len() as u64) << 32 | self.ops.len() as u64;
         let inputs = self.inputs.iter().map(|&input| input_word(input));
@@ -60,39 +84,24 @@ impl Size {
 /// A checked program that owns its instructions, at most `CAPACITY` of them.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Loaded<const CAPACITY: usize> {
-    inputs: Vec<Input, CAPACITY>,
-    ops: Vec<Op, CAPACITY>,
+    inputs: [Input; CAPACITY],
+    ops: [Op; CAPACITY],
+    size: Size,
 }
 
 impl<const CAPACITY: usize> Loaded<CAPACITY> {
-    /// Reads what `liegauge compile` wrote. Fails with [`Error::Program`] on any word that
-    /// is missing, left over or meaningless, and with [`Error::Capacity`].
+    /// Reads what `liegauge compile` wrote, as [`Program::read`] does.
     pub fn new(words: &[u64]) -> Result<Self> {
-        let [MAGIC, counts, words @ ..] = words else {
-            return Err(Error::Program);
-        };
-        let mut words = words.iter().copied();
-        let (mut inputs, mut ops) = (Vec::new(), Vec::new());
-        for _ in 0..(counts >> 32) as u32 {
-            let input = words.next().and_then(read_input).ok_or(Error::Program)?;
-            inputs.push(input).or(Err(Error::Capacity))?;
-        }
-        for _ in 0..*counts as u32 {
-            let op = read_op(&mut words).ok_or(Error::Program)?;
-            ops.push(op).or(Err(Error::Capacity))?;
-        }
-        if words.next().is_some() {
-            return Err(Error::Program);
-        }
-        Program::new(&inputs, &ops)?;
-        Ok(Self { inputs, ops })
+        let (mut inputs, mut ops) = ([Input::Axis(0); CAPACITY], [Op::Input(0); CAPACITY]);
+        let size = Program::read(words, &mut inputs, &mut ops)?.size();
+        Ok(Self { inputs, ops, size })
     }
 
     /// The program.
     pub fn program(&self) -> Program<'_> {
         Program {
-            inputs: &self.inputs,
-            ops: &self.ops,
+            inputs: self.inputs.get(..self.size.inputs).unwrap_or_default(),
+            ops: self.ops.get(..self.size.ops).unwrap_or_default(),
         }
     }
 }

@@ -1,0 +1,96 @@
+//! Turns the pointers of one C call into references, after checking them.
+
+use core::slice;
+
+use crate::status::{Result, Status};
+
+#[derive(Clone, Copy)]
+struct Claim {
+    start: usize,
+    end: usize,
+    writes: bool,
+}
+
+/// The memory that a call has claimed so far, in at most `N` pieces. Once inlined, it is only
+/// the comparisons between each output and the other arguments.
+///
+/// The unsafe methods need a pointer that passes their checks to be valid for its length until
+/// the call returns.
+pub struct Call<const N: usize> {
+    claims: [Option<Claim>; N],
+    count: usize,
+}
+
+impl<const N: usize> Call<N> {
+    #[inline(always)]
+    pub const fn new() -> Self {
+        Self {
+            claims: [None; N],
+            count: 0,
+        }
+    }
+
+    /// Checks a buffer against the earlier ones, and returns a pointer fit for a slice.
+    #[inline(always)]
+    pub fn claim<T>(&mut self, pointer: *const T, len: usize, writes: bool) -> Result<*mut T> {
+        let slot = self.count;
+        self.count += 1;
+        if len == 0 {
+            return Ok(core::ptr::dangling_mut());
+        }
+        check_pointer(pointer)?;
+        let start = pointer.addr();
+        let end = start.wrapping_add(len.wrapping_mul(size_of::<T>()));
+        if len > isize::MAX as usize / size_of::<T>() || end < start {
+            return Err(Status::Capacity);
+        }
+        for other in self.claims.iter().flatten() {
+            if (writes || other.writes) && start < other.end && other.start < end {
+                return Err(Status::Overlap);
+            }
+        }
+        *self.claims.get_mut(slot).ok_or(Status::Capacity)? = Some(Claim { start, end, writes });
+        Ok(pointer.cast_mut())
+    }
+
+    #[inline(always)]
+    pub unsafe fn input<'a, T>(&mut self, pointer: *const T, len: usize) -> Result<&'a [T]> {
+        Ok(unsafe { slice::from_raw_parts(self.claim(pointer, len, false)?, len) })
+    }
+
+    #[inline(always)]
+    pub unsafe fn output<'a, T>(&mut self, pointer: *mut T, len: usize) -> Result<&'a mut [T]> {
+        Ok(unsafe { slice::from_raw_parts_mut(self.claim(pointer, len, true)?, len) })
+    }
+
+    #[inline(always)]
+    pub unsafe fn value<T: Copy>(&mut self, pointer: *const T) -> Result<T> {
+        Ok(unsafe { self.claim(pointer, 1, false)?.read() })
+    }
+
+    #[inline(always)]
+    pub unsafe fn set<T>(&mut self, pointer: *mut T, value: T) -> Result<()> {
+        unsafe { self.result(pointer)?.write(value) };
+        Ok(())
+    }
+
+    /// The place for one result, claimed before the work that yields it.
+    #[inline(always)]
+    pub unsafe fn result<'a, T>(
+        &mut self,
+        pointer: *mut T,
+    ) -> Result<&'a mut core::mem::MaybeUninit<T>> {
+        Ok(unsafe { &mut *self.claim(pointer, 1, true)?.cast() })
+    }
+}
+
+#[inline(always)]
+pub fn check_pointer<T>(pointer: *const T) -> Result<()> {
+    if pointer.is_null() {
+        Err(Status::Null)
+    } else if pointer.is_aligned() {
+        Ok(())
+    } else {
+        Err(Status::Misaligned)
+    }
+}
