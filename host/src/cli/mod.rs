@@ -9,6 +9,7 @@ mod derive;
 mod equation;
 mod export;
 mod field;
+mod generate;
 mod generators;
 mod import;
 mod output;
@@ -56,6 +57,7 @@ enum Command {
     Decode(decode::Args),
     Export(export::Args),
     Policy(policy::Args),
+    Generate(generate::Args),
     Span(span::Args),
     Import(import::Args),
     Validate(validate::Args),
@@ -79,6 +81,7 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Command::Decode(args) => decode::run(args),
         Command::Export(args) => export::run(args),
         Command::Policy(args) => policy::run(args),
+        Command::Generate(args) => generate::run(args),
         Command::Span(args) => span::run(args),
         Command::Import(args) => import::run(args),
         Command::Validate(args) => validate::run(args),

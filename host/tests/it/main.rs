@@ -9,6 +9,7 @@ mod derivatives;
 mod equations;
 mod export;
 mod firmware;
+mod generate;
 mod json;
 mod manual;
 mod objects;
