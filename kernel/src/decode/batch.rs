@@ -1,8 +1,8 @@
 //! Decoding many tuples at once.
 
-use super::{Decoder, Evidence, Outcome, core};
+use super::{Decoded, Decoder, Evidence, Outcome, core};
 use crate::gauge::vector::cover;
-use crate::gauge::{Batch, check_len};
+use crate::gauge::{Batch, check_len, put};
 use crate::lanes::dispatch;
 use crate::{Error, Isa, NAN};
 
@@ -39,7 +39,7 @@ impl Decoder {
         let one =
             |tuple, out: &mut Outputs<'_>| self.decode_one(batch, tuple, Evidence::Unproven, out);
         // Copies, which the optimiser keeps in registers across the loop.
-        let (decoder, tuples_at_hand) = (*self, *batch);
+        let (decoder, copy) = (*self, *batch);
         macro_rules! run {
             ($vector:ident) => {
                 dispatch!(isa, |zero| cover(
@@ -47,7 +47,7 @@ impl Decoder {
                     tuples,
                     &mut out,
                     #[inline(always)]
-                    move |tuple, out| decoder.$vector(zero, &tuples_at_hand, tuple, out),
+                    move |tuple, out| decoder.$vector(zero, &copy, tuple, out),
                     one
                 ))
             };
@@ -73,31 +73,34 @@ impl Decoder {
         evidence: Evidence,
         out: &mut Outputs<'_>,
     ) {
-        if batch.layout.width == 1
-            && out.scores.is_none()
+        let (outcome, score) = if batch.layout.width == 1
             && let (Some(&p), Some(&q)) = (batch.p.get(tuple), batch.q.get(tuple))
-            && let (Some(outcome), Some(core)) =
-                (out.outcomes.get_mut(tuple), out.cores.get_mut(tuple))
         {
-            let decision = self.decide(p, q, evidence);
-            *outcome = decision.outcome();
-            *core = decision.core_despite_rejection().unwrap_or(NAN);
-            return;
-        }
-        let ((outcome, score), q) = match batch.gauge(tuple) {
-            Ok((gauge, q)) => (self.judge(gauge, q, evidence), q),
-            Err(fault) => ((fault.into(), None), NAN),
+            let Decoded { decision, score } = match out.scores {
+                Some(_) => self.decode(p, q, evidence),
+                None => Decoded {
+                    decision: self.decide(p, q, evidence),
+                    score: None,
+                },
+            };
+            put(
+                out.cores,
+                tuple,
+                decision.core_despite_rejection().unwrap_or(NAN),
+            );
+            (decision.outcome(), score)
+        } else {
+            let ((outcome, score), q) = match batch.gauge(tuple) {
+                Ok((gauge, q)) => (self.judge_tuple(gauge, q, evidence), q),
+                Err(fault) => ((fault.into(), None), NAN),
+            };
+            let cores = batch.numerators(tuple).map(|p| core(outcome, p, q));
+            batch.layout.scatter(out.cores, tuple, cores);
+            (outcome, score)
         };
-        batch.layout.scatter(
-            out.cores,
-            tuple,
-            batch.numerators(tuple).map(|p| core(outcome, p, q)),
-        );
-        if let Some(slot) = out.outcomes.get_mut(tuple) {
-            *slot = outcome;
-        }
-        if let Some(slot) = out.scores.as_mut().and_then(|scores| scores.get_mut(tuple)) {
-            *slot = score.unwrap_or(NAN);
+        put(out.outcomes, tuple, outcome);
+        if let Some(scores) = &mut out.scores {
+            put(scores, tuple, score.unwrap_or(NAN));
         }
     }
 }

@@ -30,7 +30,7 @@ pub use record::Record;
 pub use state::{Cause, Decision, Outcome, Rejected, State};
 
 use crate::NAN;
-use crate::gauge::{Gauge, INFINITE, magnitude, positive_zero};
+use crate::gauge::{Gauge, INFINITE, largest, magnitude, pair_score, positive_zero};
 use crate::policy::StrictDecodePolicy;
 use threshold::Threshold;
 
@@ -83,11 +83,16 @@ impl Decoder {
     /// Decodes a pair.
     #[inline(never)]
     pub fn decode(&self, p: f64, q: f64, evidence: Evidence) -> Decoded<f64> {
-        let mut core = [p];
-        let Decoded { decision, score } = self.decode_tuple(&mut core, q, evidence);
+        if let Err(fault) = largest(core::iter::once(p), q) {
+            return Decoded {
+                decision: Decision::Fault(fault),
+                score: None,
+            };
+        }
+        let (core, score) = (positive_zero(p / q), pair_score(p, q));
         Decoded {
-            decision: Decision::new(decision.outcome(), core[0]),
-            score,
+            decision: Decision::new(self.judge(q, core, score, evidence), core),
+            score: Some(score),
         }
     }
 
@@ -101,7 +106,7 @@ impl Decoder {
         evidence: Evidence,
     ) -> Decoded<&'a [f64]> {
         let (outcome, score) = match Gauge::of(p.iter().copied(), q) {
-            Ok(gauge) => self.judge(gauge, q, evidence),
+            Ok(gauge) => self.judge_tuple(gauge, q, evidence),
             Err(fault) => (fault.into(), None),
         };
         p.iter_mut().for_each(|p| *p = core(outcome, *p, q));
@@ -111,15 +116,22 @@ impl Decoder {
         }
     }
 
-    /// The state machine, for a tuple that has passed the gauge.
-    fn judge(&self, gauge: Gauge, q: f64, evidence: Evidence) -> (Outcome, Option<f64>) {
+    fn judge_tuple(&self, gauge: Gauge, q: f64, evidence: Evidence) -> (Outcome, Option<f64>) {
         let score = gauge.unit(q);
-        let outcome = if evidence == Evidence::ProvenZero {
+        // Division is monotonic, so the largest coordinate overflows first.
+        (
+            self.judge(q, gauge.largest / q, score, evidence),
+            Some(score),
+        )
+    }
+
+    /// The state machine, for a tuple that has passed the gauge.
+    fn judge(&self, q: f64, largest_quotient: f64, score: f64, evidence: Evidence) -> Outcome {
+        if evidence == Evidence::ProvenZero {
             Outcome::ProvenZero
         } else if magnitude(q) == 0 {
             Outcome::AmbiguousZero
-        } else if magnitude(gauge.largest / q) >= INFINITE {
-            // Division is monotonic, so the largest numerator overflows first.
+        } else if magnitude(largest_quotient) >= INFINITE {
             Outcome::QuotientOverflow
         } else if magnitude(score) < magnitude(self.tau.score) {
             Outcome::BelowThreshold
@@ -127,8 +139,7 @@ impl Decoder {
             Outcome::AcceptedInGap
         } else {
             Outcome::Accepted
-        };
-        (outcome, Some(score))
+        }
     }
 
     /// The outcome of a pair, if its core is finite and settles it alone.

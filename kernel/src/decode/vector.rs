@@ -5,8 +5,8 @@
 //! turns −0 into +0.
 
 use super::{Decoder, Outcome, Outputs};
-use crate::gauge::Batch;
 use crate::gauge::vector::Gauges;
+use crate::gauge::{Batch, pair_score};
 use crate::lanes::{Lanes, MAX_WIDTH, Mask};
 
 /// The outcomes of a vector, by the lanes below `tau_gap` (low bits) and those
@@ -63,7 +63,7 @@ impl Decoder {
         Some((!(clear_of_gap & clear_of_tau & core.finite_mask() & q.finite_mask())).bits())
     }
 
-    /// Pairs with scores. One scaled coordinate of a pair is ±1, which saves a division.
+    /// Pairs with scores.
     #[inline(always)]
     pub(super) fn decode_pairs<L: Lanes>(
         &self,
@@ -75,10 +75,7 @@ impl Decoder {
         let (p, q) = (zero.load_at(batch.p, tuple)?, zero.load_at(batch.q, tuple)?);
         let core = p / q + zero;
         core.store_at(out.cores, tuple)?;
-        let (p, q, one) = (p.abs(), q.abs(), zero.splat(1.0));
-        let scaled = p.smaller(q) / p.larger(q);
-        let score = L::select(q.less(p), scaled, one) / (scaled * scaled + one).sqrt();
-        self.store_scores(score, tuple, out)?;
+        self.store_scores(pair_score(p, q), tuple, out)?;
         Some((!(core.finite_mask() & q.finite_mask())).bits())
     }
 

@@ -1,6 +1,6 @@
 //! Many tuples in two row-major arrays, and the gauge and its gradient on them.
 
-use super::{Fault, Gauge, check_len, positive_zero, vector};
+use super::{Fault, Gauge, check_len, positive_zero, put, vector};
 use crate::lanes::dispatch;
 use crate::{Error, Isa, NAN, canonical};
 
@@ -63,9 +63,7 @@ impl Layout {
 
     pub(crate) fn scatter(self, out: &mut [f64], tuple: usize, values: impl Iterator<Item = f64>) {
         for (i, value) in self.indices(tuple).zip(values) {
-            if let Some(slot) = out.get_mut(i) {
-                *slot = value;
-            }
+            put(out, i, value);
         }
     }
 }
@@ -129,9 +127,7 @@ impl<'a> Batch<'a> {
         let unit = |c| gauge.map_or(NAN, |(gauge, _)| gauge.unit(c));
         self.layout
             .scatter(unit_p, tuple, self.numerators(tuple).map(unit));
-        if let Some(score) = scores.get_mut(tuple) {
-            *score = gauge.map_or(NAN, |(gauge, q)| gauge.unit(q));
-        }
+        put(scores, tuple, gauge.map_or(NAN, |(gauge, q)| gauge.unit(q)));
     }
 
     /// The vector-Jacobian product of [`normalize`](Self::normalize), in place.

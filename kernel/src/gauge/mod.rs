@@ -61,15 +61,7 @@ pub(crate) struct Gauge {
 
 impl Gauge {
     pub(crate) fn of(p: impl Iterator<Item = f64> + Clone, q: f64) -> Result<Self, Fault> {
-        // Magnitudes order as their bits do, with infinity and NaN on top.
-        let largest = p.clone().map(magnitude).fold(magnitude(q), u64::max);
-        if largest >= INFINITE {
-            return Err(Fault::NonFiniteInput);
-        }
-        if largest == 0 {
-            return Err(Fault::AllZero);
-        }
-        let largest = f64::from_bits(largest);
+        let largest = largest(p.clone(), q)?;
         let square = |c: f64| (c / largest) * (c / largest);
         let norm = Lanes::sqrt(p.clone().fold(0.0, |sum, p| sum + square(p)) + square(q));
         let mut units = core::iter::once(q).chain(p).map(|c| c / largest / norm);
@@ -85,6 +77,26 @@ impl Gauge {
     pub(crate) fn unit(self, coordinate: f64) -> f64 {
         positive_zero(coordinate / self.largest / self.signed_norm)
     }
+}
+
+/// The largest magnitude in a tuple that does not fault.
+pub(crate) fn largest(p: impl Iterator<Item = f64>, q: f64) -> Result<f64, Fault> {
+    // Magnitudes order as their bits do, with infinity and NaN on top.
+    match p.map(magnitude).fold(magnitude(q), u64::max) {
+        0 => Err(Fault::AllZero),
+        INFINITE.. => Err(Fault::NonFiniteInput),
+        bits => Ok(f64::from_bits(bits)),
+    }
+}
+
+/// The score of a pair that does not fault. One of its scaled coordinates is
+/// ±1, which saves a division.
+#[inline(always)]
+pub(crate) fn pair_score<L: Lanes>(p: L, q: L) -> L {
+    let (p, q, one) = (p.abs(), q.abs(), p.splat(1.0));
+    let steep = q.less(p);
+    let scaled = L::select(steep, q, p) / L::select(steep, p, q);
+    L::select(steep, scaled, one) / (scaled * scaled + one).sqrt()
 }
 
 /// The [`magnitude`] of infinity. Those of NaNs are above it.
@@ -105,5 +117,12 @@ pub(crate) fn check_len<T>(slice: &[T], len: usize) -> Result<(), Error> {
         Ok(())
     } else {
         Err(Error::Length)
+    }
+}
+
+/// `slice[index] = value`, without a path that panics.
+pub(crate) fn put<T>(slice: &mut [T], index: usize, value: T) {
+    if let Some(slot) = slice.get_mut(index) {
+        *slot = value;
     }
 }

@@ -11,6 +11,8 @@ use crate::lanes::{Lanes, MAX_WIDTH, Mask};
 pub(crate) struct Places {
     firsts: [usize; MAX_WIDTH],
     stride: usize,
+    /// Whether the lanes are neighbours in memory.
+    adjacent: bool,
 }
 
 impl Places {
@@ -23,11 +25,15 @@ impl Places {
         Self {
             firsts,
             stride: layout.inner,
+            adjacent: firsts[MAX_WIDTH - 1] - firsts[0] == MAX_WIDTH - 1,
         }
     }
 
     #[inline(always)]
     pub fn load<L: Lanes>(&self, zero: L, values: &[f64], coordinate: usize) -> Option<L> {
+        if self.adjacent {
+            return zero.load_at(values, self.firsts[0] + coordinate * self.stride);
+        }
         let mut lanes = L::Array::default();
         for (lane, first) in lanes.as_mut().iter_mut().zip(self.firsts) {
             *lane = *values.get(first + coordinate * self.stride)?;
@@ -37,6 +43,9 @@ impl Places {
 
     #[inline(always)]
     pub fn store<L: Lanes>(&self, vector: L, values: &mut [f64], coordinate: usize) -> Option<()> {
+        if self.adjacent {
+            return vector.store_at(values, self.firsts[0] + coordinate * self.stride);
+        }
         for (&lane, first) in vector.to_array().as_ref().iter().zip(self.firsts) {
             *values.get_mut(first + coordinate * self.stride)? = lane;
         }
@@ -137,7 +146,7 @@ pub(crate) fn cover<L: Lanes, Out>(
     scalar: impl Fn(usize, &mut Out),
 ) {
     let mut tuple = 0;
-    while L::WIDTH > 1
+    while L::TUNED
         && let Some(mut redo) = vector(tuple, out)
     {
         while redo != 0 {
