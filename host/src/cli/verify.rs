@@ -73,7 +73,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     args.output.emit(
         &liegauge::json::Value::Object(verification.to_dict()),
         |page| {
-            describe(page, &verification, |claim| claim.generator.to_string());
+            describe(page, &verification, |claim| claim.generator.formula());
         },
     )?;
     let rejects = verification
@@ -112,7 +112,7 @@ pub fn describe(page: &mut Page, verification: &Verification, name: impl Fn(&Cla
         let hint = claim
             .nearest
             .as_ref()
-            .map(|nearest| format!(" The nearest symmetry is {nearest:.6}"));
+            .map(|nearest| format!(" The nearest symmetry is {}", nearest.formula()));
         let (row, reason) = (
             (index + 1).to_string(),
             format!("{}.{}", claim.reason, hint.unwrap_or_default()),
