@@ -73,6 +73,6 @@ pub fn run(args: Args) -> Result<ExitCode> {
     recipe.missing = args.missing;
     let field = recipe.generate()?;
     args.output
-        .emit(&field, |page| describe_field(page, &field))?;
+        .emit_arrays(&field, |page| describe_field(page, &field))?;
     Ok(ExitCode::SUCCESS)
 }
