@@ -13,6 +13,9 @@ pub(crate) struct TooLarge;
 
 pub(crate) type Built = Result<Node, TooLarge>;
 
+/// An instruction in a form that hashes: its kind, its operands and the bits of the rest.
+type Key = (std::mem::Discriminant<Op>, [Option<Node>; 2], u64);
+
 /// Whole powers up to this one become products, which are faster and defined for any sign.
 const MAX_EXPANDED_POWER: f64 = 64.0;
 
@@ -22,7 +25,7 @@ pub(crate) struct Graph {
     pub ops: Vec<Op>,
     /// What each [`Op::Input`] stands for.
     pub inputs: Vec<Input>,
-    known: HashMap<(std::mem::Discriminant<Op>, [Option<Node>; 2], u64), Node>,
+    known: HashMap<Key, Node>,
 }
 
 impl Graph {
