@@ -6,6 +6,7 @@ mod compile;
 mod completions;
 mod decode;
 mod derive;
+mod discover;
 mod equation;
 mod export;
 mod field;
@@ -55,6 +56,7 @@ enum Command {
     Derive(derive::Args),
     Residual(residual::Args),
     Decode(decode::Args),
+    Discover(discover::Args),
     Export(export::Args),
     Policy(policy::Args),
     Generate(generate::Args),
@@ -79,6 +81,7 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Command::Derive(args) => derive::run(args),
         Command::Residual(args) => residual::run(args),
         Command::Decode(args) => decode::run(args),
+        Command::Discover(args) => discover::run(args),
         Command::Export(args) => export::run(args),
         Command::Policy(args) => policy::run(args),
         Command::Generate(args) => generate::run(args),

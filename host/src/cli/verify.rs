@@ -4,6 +4,7 @@ use std::process::ExitCode;
 use liegauge::Result;
 use liegauge::claims::{Claim, Controls, Verdict};
 use liegauge::derivatives::Scheme;
+use liegauge::discover::DEFAULT_DEGREE;
 use liegauge::error::At;
 use liegauge::verify::{EPSILONS, Verification};
 
@@ -30,6 +31,17 @@ pub struct Args {
     #[arg(long, value_name = "G", required = true, allow_hyphen_values = true)]
     generator: Vec<String>,
     #[command(flatten)]
+    sweep: SweepArgs,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    field: FieldArgs,
+}
+
+/// The settings that verify and discover share.
+#[derive(clap::Args)]
+pub struct SweepArgs {
+    #[command(flatten)]
     scheme: SchemeArgs,
     /// The steps of the reports' sweep, at least five [default: seven from 1e-4 to 0.1]
     #[arg(long, value_name = "E,E,...", value_delimiter = ',')]
@@ -40,10 +52,24 @@ pub struct Args {
     /// The seed of that noise and of the random generators
     #[arg(long, default_value_t = Controls::default().seed)]
     seed: u64,
-    #[command(flatten)]
-    output: Output,
-    #[command(flatten)]
-    field: FieldArgs,
+}
+
+impl SweepArgs {
+    pub fn scheme(&self) -> Scheme {
+        self.scheme.or(Scheme::WEAK)
+    }
+
+    pub fn epsilons(&self) -> &[f64] {
+        self.epsilons.as_deref().unwrap_or(&EPSILONS)
+    }
+
+    pub fn controls(&self, degree: usize) -> Controls {
+        Controls {
+            seed: self.seed,
+            noise: self.noise,
+            degree,
+        }
+    }
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
@@ -62,14 +88,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
             fitted: &[],
         })
         .collect();
-    let controls = Controls {
-        seed: args.seed,
-        noise: args.noise,
-        ..Controls::default()
-    };
-    let epsilons = args.epsilons.as_deref().unwrap_or(&EPSILONS);
-    let verification =
-        Verification::new(&evidence, args.scheme.or(Scheme::WEAK), epsilons, &controls)?;
+    let (sweep, controls) = (&args.sweep, args.sweep.controls(DEFAULT_DEGREE));
+    let verification = Verification::new(&evidence, sweep.scheme(), sweep.epsilons(), &controls)?;
     args.output.emit(
         &liegauge::json::Value::Object(verification.to_dict()),
         |page| {
@@ -96,7 +116,7 @@ pub fn describe(page: &mut Page, verification: &Verification, name: impl Fn(&Cla
                 _ => "nothing to compare".into(),
             };
             [
-                (index + 1).to_string(),
+                format!("X{}", index + 1),
                 name(claim),
                 error,
                 report.classification.to_string(),
@@ -114,7 +134,7 @@ pub fn describe(page: &mut Page, verification: &Verification, name: impl Fn(&Cla
             .as_ref()
             .map(|nearest| format!(" The nearest symmetry is {}", nearest.formula()));
         let (row, reason) = (
-            (index + 1).to_string(),
+            format!("X{}", index + 1),
             format!("{}.{}", claim.reason, hint.unwrap_or_default()),
         );
         match reasons.iter_mut().find(|(_, known)| *known == reason) {

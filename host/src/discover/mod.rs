@@ -4,6 +4,7 @@ mod algebra;
 mod balance;
 mod criterion;
 mod defect;
+mod discovery;
 mod echelon;
 mod jet;
 mod null_space;
@@ -11,3 +12,4 @@ mod sample;
 
 pub use algebra::{Algebra, DEFAULT_DEGREE, MAX_DEGREE, MAX_UNKNOWNS, algebra};
 pub use defect::defect;
+pub use discovery::{Dataset, Discovery};
