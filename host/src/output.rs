@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use atomic_write_file::AtomicWriteFile;
 
 use crate::Result;
-use crate::error::At;
+use crate::error::{At, ensure};
 
 /// Writes `path` through `fill`. An existing file stays as it was until the
 /// new content is complete and on disk; it keeps its permissions, and a
@@ -37,6 +37,25 @@ pub fn write(
         Ok(file.commit()?)
     };
     attempt().at(format_args!("cannot write {}", path.display()))
+}
+
+/// The extension of `path`, in lower case.
+pub fn extension(path: &Path) -> String {
+    path.extension()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase()
+}
+
+/// Refuses a name that promises a format other than JSON.
+pub fn check_json_name(path: &Path) -> Result<()> {
+    let extension = extension(path);
+    ensure!(
+        !["csv", "h5", "hdf5", "mat", "nc", "npy", "npz"].contains(&&*extension),
+        scope,
+        "cannot write this result as .{extension}; name the file .json, or .npz for a field, derivatives or a residual"
+    );
+    Ok(())
 }
 
 /// Whether `path` is a device, a pipe or an open descriptor such as `/dev/stdout`.

@@ -11,7 +11,7 @@ use super::{Output, Page};
 /// Decode (P, Q) tuples strictly: accept P / Q, or say why not
 #[derive(clap::Args)]
 #[command(after_help = "\
--o writes CSV if the name ends in .csv, and JSON otherwise.
+-o writes JSON, or CSV if the name ends in .csv. For arrays it can also write .npz.
 
 Examples:
   liegauge decode pairs.csv --tau 1e-4
@@ -66,7 +66,7 @@ fn describe(page: &mut Page, summary: &Summary) {
         format!(" ({} in the gap)", counters.in_gap())
     });
     page.line(format_args!(
-        "{total} tuples: {accepted} accepted{gap}, {} rejected",
+        "Accepted {accepted} of {total}{gap}, rejected {}",
         total - accepted
     ));
     let states = State::ALL.map(|state| (state.name(), counters.by_state(state)));

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use liegauge::error::At;
 use liegauge::files::ToNpz;
 use liegauge::json::ToJson;
-use liegauge::{Error, Result, output};
+use liegauge::{Result, output};
 
 use super::Page;
 
@@ -32,7 +32,7 @@ impl Output {
         result: &(impl ToJson + ToNpz),
         summary: impl FnOnce(&mut Page),
     ) -> Result<()> {
-        let save = |path: &Path| match &*extension(path) {
+        let save = |path: &Path| match &*output::extension(path) {
             "npz" => result.write_npz(path),
             _ => save_json(result, path),
         };
@@ -67,21 +67,8 @@ impl Output {
     }
 }
 
-fn extension(path: &Path) -> String {
-    path.extension()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_lowercase()
-}
-
-/// Refuses a name that promises another format.
 fn save_json(result: &impl ToJson, path: &Path) -> Result<()> {
-    let extension = extension(path);
-    if ["csv", "h5", "hdf5", "mat", "nc", "npy", "npz"].contains(&&*extension) {
-        return Err(Error::scope(format_args!(
-            "cannot write this result as .{extension}; name the file .json, or .npz for a field, derivatives or a residual"
-        )));
-    }
+    output::check_json_name(path)?;
     result.write(path)
 }
 

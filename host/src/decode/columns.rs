@@ -70,12 +70,7 @@ impl Columns {
             Array::new([rows, self.p.len()], p)?,
             Array::new([rows, self.q.len()], q)?,
         );
-        Ok(Block {
-            p,
-            q,
-            proven: self.evidence.map(|_| proven),
-            labels,
-        })
+        Ok(Block::new(p, q, self.evidence.map(|_| proven), labels))
     }
 }
 

@@ -4,6 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::columns::Columns;
+use super::write::write_npz;
 use super::{
     Evidence, Format, Policy, Sink, StrictDecodePolicy, Summary, Tuples, decode, describe_axis,
     same_axis,
@@ -16,10 +17,36 @@ pub(super) const EVIDENCE: &str = "proven_zero";
 
 /// Some tuples of a file, with one flag a tuple where the file has them.
 pub(super) struct Block {
-    pub p: Array,
-    pub q: Array,
-    pub proven: Option<Vec<bool>>,
-    pub labels: Vec<bool>,
+    p: Array,
+    q: Array,
+    evidence: Option<Vec<Evidence>>,
+    labels: Vec<bool>,
+}
+
+impl Block {
+    pub fn new(p: Array, q: Array, proven: Option<Vec<bool>>, labels: Vec<bool>) -> Self {
+        let asserted = |proven| {
+            if proven {
+                Evidence::ProvenZero
+            } else {
+                Evidence::Unproven
+            }
+        };
+        let evidence = proven.map(|flags| flags.into_iter().map(asserted).collect());
+        Self {
+            p,
+            q,
+            evidence,
+            labels,
+        }
+    }
+
+    fn tuples(&self, policy: &StrictDecodePolicy) -> Result<Tuples<'_>> {
+        let tuples = Tuples::new(&self.p, &self.q, policy.coordinate_axis())?;
+        self.evidence
+            .as_ref()
+            .map_or(Ok(tuples), |evidence| tuples.with_evidence(evidence))
+    }
 }
 
 /// A table or a file of arrays, open for decoding. A table is read in blocks.
@@ -81,12 +108,7 @@ impl TupleFile {
                 });
                 Ok((
                     policy,
-                    Block {
-                        p,
-                        q,
-                        proven: proven?,
-                        labels: labels?.unwrap_or_default(),
-                    },
+                    Block::new(p, q, proven?, labels?.unwrap_or_default()),
                     None,
                 ))
             }
@@ -108,37 +130,18 @@ impl TupleFile {
         self.policy
     }
 
-    /// Visits each block with its labels. There is one block at least.
+    /// Visits each block with its labels, while the next is read. There is one block at least.
     pub(super) fn for_each(
         mut self,
         mut visit: impl FnMut(&Tuples<'_>, &[bool]) -> Result<()>,
     ) -> Result<()> {
         loop {
-            let Block {
-                p,
-                q,
-                proven,
-                labels,
-            } = &self.block;
-            let evidence = Vec::from_iter(proven.iter().flatten().map(|&proven| {
-                if proven {
-                    Evidence::ProvenZero
-                } else {
-                    Evidence::Unproven
-                }
-            }));
-            let mut tuples = Tuples::new(p, q, self.policy.coordinate_axis())?;
-            if proven.is_some() {
-                tuples = tuples.with_evidence(&evidence)?;
-            }
-            visit(&tuples, labels)?;
-            match self
-                .rest
-                .as_mut()
-                .map(Columns::next_block)
-                .transpose()
-                .at(self.path.display())?
-            {
+            let mut next = Ok(None);
+            rayon::in_place_scope(|scope| {
+                scope.spawn(|_| next = self.rest.as_mut().map(Columns::next_block).transpose());
+                visit(&self.block.tuples(&self.policy)?, &self.block.labels)
+            })?;
+            match next.at(self.path.display())? {
                 Some(next) if !next.p.data().is_empty() => self.block = next,
                 _ => return Ok(()),
             }
@@ -159,19 +162,34 @@ impl TupleFile {
     }
 
     /// Like [`Self::decode`], with a file among the sinks that appears whole or
-    /// not at all. It is CSV if its name ends in `.csv`, and otherwise JSON.
+    /// not at all. It is JSON unless its name ends in `.csv` or `.npz`.
     pub fn decode_to(self, path: impl AsRef<Path>, sinks: Vec<Sink<'_>>) -> Result<Summary> {
         let path = path.as_ref();
-        let is = |wanted| {
-            path.extension()
-                .is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
-        };
+        let overwrites =
+            path.is_file() && path.canonicalize().ok() == self.path.canonicalize().ok();
         ensure!(
-            !is("npz"),
-            scope,
-            "results are written as JSON or CSV; end the name in .json or .csv"
+            !overwrites,
+            validation,
+            "{} holds the tuples; write the results to another file",
+            path.display()
         );
-        let format = if is("csv") { Format::Csv } else { Format::Json };
+        let format = match &*output::extension(path) {
+            "csv" => Format::Csv,
+            "npz" => {
+                ensure!(
+                    self.rest.is_none(),
+                    scope,
+                    "a table's results are written as they come; name the file .csv or .json"
+                );
+                write_npz(
+                    path,
+                    &self.policy,
+                    &decode(&self.block.tuples(&self.policy)?, &self.policy)?,
+                )?;
+                return self.decode(sinks);
+            }
+            _ => output::check_json_name(path).map(|()| Format::Json)?,
+        };
         let mut decoded = None;
         let written = output::write(path, |out| {
             // Made anew, so that they live no longer than `out`.

@@ -1,6 +1,7 @@
 //! A tuple model's declarations, and the refusals that go with them.
 
 use super::model::Model;
+use super::proto::Property;
 use crate::decode::same_axis;
 use crate::error::ensure;
 use crate::{Error, Result};
@@ -71,4 +72,16 @@ impl Declaration {
         );
         Ok(axis)
     }
+}
+
+/// The `metadata_props` that declare tuples along `axis`.
+pub(super) fn tuple_properties(axis: i8) -> [Property; 2] {
+    [
+        (AXIS_KEY, axis.to_string()),
+        (CONTRACT_KEY, SHARED_DENOMINATOR.into()),
+    ]
+    .map(|(key, value)| Property {
+        key: key.into(),
+        value,
+    })
 }

@@ -89,20 +89,21 @@ fn placeholders(keys: impl Iterator<Item = impl ToString>) -> Map {
     keys.map(|key| (key.to_string(), json!([]))).collect()
 }
 
-enum Data<'a> {
+pub(crate) enum Data<'a> {
     Numbers(&'a [f64]),
     Flags(&'a [bool]),
+    Codes(&'a [u8]),
 }
 
-struct Member<'a> {
+pub(crate) struct Member<'a> {
     /// Where it belongs in the object, such as `coords.x`. The last key is its name.
-    place: String,
-    shape: Vec<usize>,
-    data: Data<'a>,
+    pub place: String,
+    pub shape: Vec<usize>,
+    pub data: Data<'a>,
 }
 
 impl<'a> Member<'a> {
-    fn of(place: String, array: &'a Array) -> Self {
+    pub fn of(place: String, array: &'a Array) -> Self {
         Self {
             place,
             shape: array.shape().to_vec(),
@@ -112,10 +113,10 @@ impl<'a> Member<'a> {
 
     fn write_npy(&self, out: &mut impl Write) -> io::Result<()> {
         const BLOCK: usize = 1 << 14;
-        let descr = if matches!(self.data, Data::Flags(_)) {
-            "|b1"
-        } else {
-            "<f8"
+        let descr = match self.data {
+            Data::Numbers(_) => "<f8",
+            Data::Flags(_) => "|b1",
+            Data::Codes(_) => "|u1",
         };
         let shape: String = self.shape.iter().map(|len| format!("{len},")).collect();
         let header =
@@ -132,6 +133,7 @@ impl<'a> Member<'a> {
                     .collect();
                 out.write_all(words.as_flattened())
             }),
+            Data::Codes(codes) => out.write_all(codes),
             Data::Flags(flags) => flags.chunks(BLOCK).try_for_each(|block| {
                 out.write_all(&block.iter().map(|&flag| u8::from(flag)).collect::<Vec<_>>())
             }),
@@ -139,7 +141,7 @@ impl<'a> Member<'a> {
     }
 }
 
-fn write<'a>(
+pub(crate) fn write<'a>(
     path: &Path,
     mut description: Map,
     members: impl IntoIterator<Item = Member<'a>>,

@@ -2,7 +2,7 @@
 //!
 //! This layer knows formats and nothing of their meaning. [`crate::import`] makes a field of them.
 
-mod archive;
+pub(crate) mod archive;
 mod arrays;
 mod element;
 mod hdf5;

@@ -44,6 +44,9 @@ def numpy_files() -> None:
     np.savez("complex.npz", t=T, x=X, psi=U + 1j * (U + 1000))
     np.savez("stray.npz", t=T, x=X, u=field(t=4, x=5, v=3))
     np.savez("masked.npz", t=T, x=X, u=U, mask=U == 12)
+    p = np.asfortranarray([[3, 0], [1, 2]], dtype="i2")
+    np.savez("tuples.npz", P=p, Q=np.float32([-4, 1e-17]), proven_zero=[False, True])
+    np.savez("complex-tuples.npz", P=[1.0], Q=[2 + 0j])
     np.save("pickled.npy", np.array([{"u": 1}, None], dtype=object))
     np.savez("pickled.npz", t=T, x=X, u=U.astype(object))
 

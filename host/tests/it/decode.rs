@@ -1,6 +1,7 @@
 //! Decoding arrays and files, and the policy commands.
 
 use liegauge::decode::*;
+use liegauge::files::Input;
 use liegauge::json::{self, Value, json};
 use liegauge::kernel::gauge::Fault;
 use liegauge::{Array, ErrorKind};
@@ -110,6 +111,7 @@ fn tables_as_people_save_them_give_the_clean_result() {
         (records[1].state, records[1].score),
         (State::ExecutionFault, None)
     );
+    assert_eq!(json!(records), clean["results"]);
     for saved in [
         "\u{feff}Run 7;;\r\n;;\r\nP;Q;Proven Zero\r\n1,5;-2;FALSE\r\nInf;1;\r\n;;\r\n1;0,25;TRUE\r\n;3;no\r\n",
         "note\tq\tproven_zero\tp\na\t-2\t0\t1.5\nb\t1\t0\tInfinity\nc\t.25\t1\t1\nd\t3\t0\tNaN",
@@ -143,6 +145,41 @@ fn numbered_columns_are_one_tuple() {
         scratch
             .refused(&["decode", "t.csv", "--coordinate-axis", "0"])
             .contains("-1 or 1")
+    );
+}
+
+#[test]
+fn numpy_archives_go_in_and_come_out() {
+    let scratch = Scratch::new();
+    scratch.write("t.npz", include_bytes!("../files/tuples.npz"));
+    let output = scratch.json(&["decode", "t.npz", "--coordinate-axis=-1", "-o", "out.npz"]);
+    assert_eq!(column(&output, "core"), json!([[-0.75, 0.0], null]));
+    assert_eq!(output["results"][0]["normalized"], json!([-0.6, 0.0, 0.8]));
+    let Input::Arrays(mut file) = Input::open(scratch.path("out.npz")).unwrap() else {
+        panic!("not an archive")
+    };
+    for (name, expected) in [
+        ("state", [0.0, 1.0]),
+        ("accepted", [1.0, 0.0]),
+        ("causes", [0.0, 3.0]),
+    ] {
+        assert_eq!(file.read(file.find(name).unwrap()).unwrap().real, expected);
+    }
+    assert!(
+        scratch
+            .refused(&["decode", "t.npz"])
+            .contains("give the coordinate axis")
+    );
+    assert!(
+        scratch
+            .refused(&["decode", "t.npz", "--coordinate-axis=1", "-o", "./t.npz"])
+            .contains("another file")
+    );
+    scratch.write("t.npz", include_bytes!("../files/complex-tuples.npz"));
+    assert!(
+        scratch
+            .refused(&["decode", "t.npz"])
+            .starts_with("TypeError")
     );
 }
 
