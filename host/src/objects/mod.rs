@@ -14,6 +14,7 @@ mod field;
 mod keywords;
 mod map;
 mod members;
+mod metadata;
 mod report;
 mod residual;
 
@@ -60,7 +61,7 @@ pub trait Canonical: ToJson + Sized {
 
     /// The contract's dictionary form.
     fn to_dict(&self) -> Value {
-        serde_json::from_str(&self.to_json()).expect("we write valid JSON")
+        json::parse(self.to_json().as_bytes()).expect("we write valid JSON")
     }
 }
 

@@ -1,8 +1,10 @@
 use std::f64::consts::TAU;
 
-use liegauge::ErrorKind;
-use liegauge::generate::Recipe;
-use liegauge::objects::{Dim, FieldBatch};
+use liegauge::derivatives::Scheme;
+use liegauge::generate::{MODELS, Recipe};
+use liegauge::objects::{Classification, Dim, FieldBatch};
+use liegauge::residual::EquationResidual;
+use liegauge::{ErrorKind, discover, verify};
 
 use crate::support::Scratch;
 
@@ -242,4 +244,29 @@ fn the_bytes_follow_the_seed_alone() {
     };
     assert!(bytes("1", "1", "scalar") == bytes("1", "3", ""));
     assert!(bytes("1", "1", "") != bytes("2", "1", ""));
+}
+
+#[test]
+fn true_symmetries_are_exact_at_the_default_sizes() {
+    for model in MODELS {
+        let mut recipe = Recipe::new(model.name).unwrap();
+        recipe.batch = 1;
+        let (field, equation) = (recipe.generate().unwrap(), recipe.equation().unwrap());
+        let mut generators = discover::algebra(&equation, 2).unwrap().generators;
+        if field.dims.contains(&Dim::Y) {
+            // The last is the least simple, and a sweep here is slow.
+            generators.drain(1..generators.len() - 1);
+        }
+        let evaluator = EquationResidual::new(equation, Scheme::WEAK);
+        let reports = verify::reports(&field, &evaluator, &generators).unwrap();
+        assert!(!reports.is_empty());
+        for (report, generator) in reports.iter().zip(&generators) {
+            assert_eq!(
+                report.classification,
+                Classification::Exact,
+                "{}: {generator}",
+                model.name
+            );
+        }
+    }
 }

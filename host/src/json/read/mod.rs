@@ -1,5 +1,7 @@
 //! Reading. Large arrays go straight into flat vectors, never through a tree.
 
+mod array;
+
 use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::fs::File;
@@ -8,8 +10,7 @@ use std::path::Path;
 
 use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, NumberFloat, Peek};
 
-use super::{Map, Value, brief, non_finite, number, shorten};
-use crate::array::reserve;
+use super::{Map, Value, number, shorten};
 use crate::error::{At, ensure};
 use crate::{Array, Error, Result};
 
@@ -132,15 +133,6 @@ struct Reader<'a> {
     arrays: Arrays,
 }
 
-/// An array being read. Its first element fixes the rank, and the first list
-/// at each depth fixes that axis.
-#[derive(Default)]
-struct Growing {
-    shape: Vec<Option<usize>>,
-    data: Vec<f64>,
-    is_mask: bool,
-}
-
 impl<'a> Reader<'a> {
     fn new(bytes: &'a [u8], is_array: fn(&str) -> bool) -> Self {
         let jiter = Jiter::new(bytes).with_allow_inf_nan();
@@ -218,77 +210,6 @@ impl<'a> Reader<'a> {
         }
         Ok(map)
     }
-
-    fn array(&mut self, peek: Peek, place: &str) -> Step<Array> {
-        let is_mask = place.ends_with("mask");
-        let mut array = Growing {
-            is_mask,
-            ..Growing::default()
-        };
-        match peek {
-            Peek::Array => self.list(&mut array, 0)?,
-            _ => self.element(&mut array, peek, 0)?,
-        }
-        array.data.shrink_to_fit();
-        let shape: Vec<usize> = array.shape.into_iter().flatten().collect();
-        Ok(Array::new(shape, array.data)?)
-    }
-
-    fn list(&mut self, array: &mut Growing, depth: usize) -> Step<()> {
-        if depth == array.shape.len() {
-            if !array.data.is_empty() {
-                return Err(ragged("a list", "a number"));
-            }
-            if depth == MAX_DEPTH {
-                return Err(too_deep());
-            }
-            array.shape.push(None);
-        }
-        let mut len = 0;
-        let mut next = self.jiter.known_array()?;
-        while let Some(peek) = next {
-            match peek {
-                Peek::Array => self.list(array, depth + 1),
-                _ => self.element(array, peek, depth + 1),
-            }
-            .map_err(|fault| fault.under(format_args!("[{len}]")))?;
-            len += 1;
-            next = self.jiter.array_step()?;
-        }
-        let expected = *array.shape[depth].get_or_insert(len);
-        if len != expected {
-            return Err(ragged(format_args!("{len} entries"), expected));
-        }
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn element(&mut self, array: &mut Growing, peek: Peek, depth: usize) -> Step<()> {
-        if depth != array.shape.len() {
-            return Err(ragged("a single value", "a list"));
-        }
-        let x = match peek {
-            _ if peek.is_num() => self.jiter.known_float(peek)?,
-            Peek::Null => self.jiter.known_null().map(|()| f64::NAN)?,
-            Peek::True | Peek::False if array.is_mask => self.jiter.known_bool(peek)?.into(),
-            _ => self.unusual_element(peek)?,
-        };
-        let len = array.data.len();
-        if len == array.data.capacity() {
-            Array::checked_len(&[len + 1])?;
-            reserve(&mut array.data, len / 2 + 16)?;
-        }
-        array.data.push(x);
-        Ok(())
-    }
-
-    #[cold]
-    fn unusual_element(&mut self, peek: Peek) -> Step<f64> {
-        let found = self.value(peek, "[]", 2)?;
-        let error =
-            || Error::schema(format_args!("expected a number, found {}", brief(&found))).into();
-        found.as_str().and_then(non_finite).ok_or_else(error)
-    }
 }
 
 /// Integers keep every digit, however many. Other numbers become `f64`.
@@ -299,15 +220,6 @@ fn exact_number(bytes: &[u8]) -> Result<Value> {
     NumberFloat::from_bytes(bytes, true)
         .map(|x| number(x.0))
         .map_err(Error::schema)
-}
-
-#[cold]
-fn ragged(found: impl Display, expected: impl Display) -> Fault {
-    let message = format_args!("has {found} where earlier rows have {expected}");
-    Error::shape(format_args!(
-        "{message}; make the array rectangular, with null for gaps"
-    ))
-    .into()
 }
 
 #[cold]
