@@ -23,6 +23,7 @@ pub mod objects;
 pub mod output;
 pub mod progress;
 pub mod random;
+pub mod report;
 pub mod residual;
 mod trajectory;
 pub mod transform;

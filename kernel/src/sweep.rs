@@ -19,6 +19,28 @@ pub const MIN_STEPS: usize = 5;
 /// How far an error may fall from one step to the next on a curve that counts as rising.
 const MONOTONE_SLACK: f64 = 1e-12;
 
+/// The errors up to which a curve is in a class.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Bounds {
+    /// At the smallest step.
+    pub first: f64,
+    /// At every step.
+    pub largest: f64,
+}
+
+/// The bounds of [`Class::Exact`].
+pub const EXACT: Bounds = Bounds {
+    first: 1e-6,
+    largest: 1e-4,
+};
+
+/// The bounds of [`Class::Approximate`].
+pub const APPROXIMATE: Bounds = Bounds {
+    first: 1e-2,
+    largest: 1e-1,
+};
+
 /// The contract's class of an error curve.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -26,9 +48,9 @@ const MONOTONE_SLACK: f64 = 1e-12;
 #[cfg_attr(feature = "serde", serde(rename_all = "lowercase"))]
 #[repr(u8)]
 pub enum Class {
-    /// The curve starts at 1e-6 or below, does not fall, and never passes 1e-4.
+    /// The curve is within [`EXACT`] and does not fall.
     Exact = 0,
-    /// The curve starts at 1e-2 or below and never passes 1e-1.
+    /// The curve is within [`APPROXIMATE`].
     Approximate = 1,
     /// Any other curve, and one that holds a NaN.
     Failed = 2,
@@ -50,16 +72,16 @@ pub fn classify(errors: &[f64]) -> Result<Class> {
     if errors.len() < MIN_STEPS || errors.iter().any(|&error| error < 0.0) {
         return Err(Error::Sweep);
     }
-    let within = |first: f64, largest: f64| {
+    let within = |Bounds { first, largest }| {
         errors.first().is_some_and(|&error| error <= first)
             && errors.iter().all(|&error| error <= largest)
     };
     let rises = errors
         .array_windows()
         .all(|[before, after]| after - before >= -MONOTONE_SLACK);
-    Ok(if rises && within(1e-6, 1e-4) {
+    Ok(if rises && within(EXACT) {
         Class::Exact
-    } else if within(1e-2, 1e-1) {
+    } else if within(APPROXIMATE) {
         Class::Approximate
     } else {
         Class::Failed

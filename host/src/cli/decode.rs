@@ -6,6 +6,7 @@ use liegauge::decode::{Cause, Decoded, Format, Sink, State, Summary, TupleFile};
 use liegauge::{Result, output};
 
 use super::policy::{self, PolicyArgs};
+use super::report::ReportArgs;
 use super::{Output, Page};
 
 /// Decode (P, Q) tuples strictly: accept P / Q, or say why not
@@ -23,6 +24,8 @@ pub struct Args {
     policy: PolicyArgs,
     #[command(flatten)]
     output: Output,
+    #[command(flatten)]
+    report: ReportArgs,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
@@ -42,6 +45,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
         Some(path) => tuples.decode_to(path, printed)?,
         None => tuples.decode(printed)?,
     };
+    args.report
+        .write("Decoding", std::slice::from_ref(&args.file), |report| {
+            Ok(report.decoding(&summary))
+        })?;
     if !json && !quiet {
         let mut page = Page::default();
         describe(&mut page, &summary);
@@ -54,10 +61,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
 fn describe(page: &mut Page, summary: &Summary) {
     let counters = &summary.counters;
     let (total, accepted) = (counters.total(), counters.accepted());
-    page.table(
-        &["tuple", "decision", "state", "cause", "score", "core"],
-        summary.first.iter().enumerate().map(row),
-    );
+    page.table(&COLUMNS, summary.first.iter().enumerate().map(row));
     if total > summary.first.len() as u64 {
         page.line("...");
     }
@@ -86,7 +90,9 @@ fn describe(page: &mut Page, summary: &Summary) {
     policy::describe(page, &summary.policy);
 }
 
-fn row((index, decoded): (usize, &Decoded<Vec<f64>>)) -> [String; 6] {
+pub const COLUMNS: [&str; 6] = ["tuple", "decision", "state", "cause", "score", "core"];
+
+pub fn row((index, decoded): (usize, &Decoded<Vec<f64>>)) -> [String; 6] {
     const SHOWN: usize = 4;
     let outcome = decoded.decision.outcome();
     let core = decoded

@@ -7,6 +7,7 @@ use liegauge::error::At;
 
 use super::equation::EquationArgs;
 use super::field::FieldArgs;
+use super::report::ReportArgs;
 use super::verify::{self, SweepArgs};
 use super::{Output, Page};
 
@@ -32,6 +33,8 @@ pub struct Args {
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
+    report: ReportArgs,
+    #[command(flatten)]
     field: FieldArgs,
 }
 
@@ -56,6 +59,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
             &args.sweep.controls(args.degree),
         )?
     };
+    let first = files.first().map(|(_, field)| field);
+    args.report.write("Discovery", &args.files, |report| {
+        report.discovery(&discovery, first)
+    })?;
     args.output
         .emit(&discovery.to_dict(), |page| describe(page, &discovery))?;
     Ok(ExitCode::SUCCESS)

@@ -5,6 +5,7 @@ mod closure;
 mod compile;
 mod completions;
 mod decode;
+mod demo;
 mod derive;
 mod discover;
 mod equation;
@@ -17,6 +18,7 @@ mod output;
 mod page;
 mod policy;
 mod progress;
+mod report;
 mod residual;
 mod span;
 mod validate;
@@ -49,21 +51,22 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    Apply(apply::Args),
-    Closure(closure::Args),
-    Compile(compile::Args),
-    Completions(completions::Args),
-    Derive(derive::Args),
-    Residual(residual::Args),
-    Decode(decode::Args),
+    Demo(demo::Args),
     Discover(discover::Args),
-    Export(export::Args),
-    Policy(policy::Args),
+    Verify(verify::Args),
     Generate(generate::Args),
-    Span(span::Args),
     Import(import::Args),
     Validate(validate::Args),
-    Verify(verify::Args),
+    Derive(derive::Args),
+    Residual(residual::Args),
+    Apply(apply::Args),
+    Span(span::Args),
+    Closure(closure::Args),
+    Compile(compile::Args),
+    Decode(decode::Args),
+    Policy(policy::Args),
+    Export(export::Args),
+    Completions(completions::Args),
 }
 
 fn run(cli: Cli) -> Result<ExitCode> {
@@ -78,6 +81,7 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Command::Closure(args) => closure::run(args),
         Command::Compile(args) => compile::run(args),
         Command::Completions(args) => completions::run(args),
+        Command::Demo(args) => demo::run(args),
         Command::Derive(args) => derive::run(args),
         Command::Residual(args) => residual::run(args),
         Command::Decode(args) => decode::run(args),

@@ -10,6 +10,7 @@ use liegauge::verify::{EPSILONS, Verification};
 
 use super::equation::{EquationArgs, SchemeArgs};
 use super::field::FieldArgs;
+use super::report::ReportArgs;
 use super::{Output, Page, generators};
 
 const EXAMPLE: &str = "\
@@ -34,6 +35,8 @@ pub struct Args {
     sweep: SweepArgs,
     #[command(flatten)]
     output: Output,
+    #[command(flatten)]
+    report: ReportArgs,
     #[command(flatten)]
     field: FieldArgs,
 }
@@ -90,6 +93,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
         .collect();
     let (sweep, controls) = (&args.sweep, args.sweep.controls(DEFAULT_DEGREE));
     let verification = Verification::new(&evidence, sweep.scheme(), sweep.epsilons(), &controls)?;
+    args.report.write("Verification", &args.files, |report| {
+        report.verification(&verification, evidence[0].equation, evidence[0].field)
+    })?;
     args.output.emit(
         &liegauge::json::Value::Object(verification.to_dict()),
         |page| {

@@ -14,5 +14,6 @@ mod json;
 mod manual;
 mod objects;
 mod output;
+mod report;
 mod residual;
 mod sampled;
