@@ -5,17 +5,20 @@ use std::process::ExitCode;
 use liegauge::decode::{is_policy, parse_policy};
 use liegauge::error::At;
 use liegauge::export::Bundle;
+use liegauge::files::Input;
+use liegauge::import::{self, Options};
 use liegauge::json::ToJson;
 use liegauge::objects::{AnyObject, Canonical, FieldBatch, Kind, Members};
 use liegauge::{Result, json};
 
+use super::field::FieldArgs;
 use super::{Output, Page, export, policy};
 
 /// Check a file against its contract, and give its canonical form
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  liegauge validate old-generator.json -o family.json")]
 pub struct Args {
-    /// A canonical object, PDELie's export manifest, a policy, or a bundle's folder
+    /// A canonical object, any field file, PDELie's export manifest, a policy, or a bundle's folder
     file: PathBuf,
     /// FieldBatch, DerivativeBatch, ResidualBatch, GeneratorFamily, InvariantMapSpec,
     /// VerificationReport, StrictDecodePolicy or bundle [default: told from the keys]
@@ -23,6 +26,8 @@ pub struct Args {
     kind: Option<Wanted>,
     #[command(flatten)]
     output: Output,
+    #[command(flatten)]
+    field: FieldArgs,
 }
 
 #[derive(Clone, Copy)]
@@ -43,6 +48,10 @@ impl Wanted {
 }
 
 impl Args {
+    fn announce(&self, page: &mut Page, kind: impl Display) {
+        page.line(format_args!("{} is a valid {kind}", self.file.display()));
+    }
+
     fn valid(
         &self,
         result: &impl ToJson,
@@ -50,7 +59,7 @@ impl Args {
         describe: impl FnOnce(&mut Page),
     ) -> Result<()> {
         self.output.emit(result, |page| {
-            page.line(format_args!("{} is a valid {kind}", self.file.display()));
+            self.announce(page, kind);
             describe(page);
         })
     }
@@ -69,7 +78,16 @@ impl Args {
 
     fn object(&self, object: Result<AnyObject>) -> Result<()> {
         let object = object.at(self.file.display())?;
-        self.valid(&object, object.kind(), |page| describe(page, &object))
+        let summary = |page: &mut Page| {
+            self.announce(page, object.kind());
+            describe(page, &object);
+        };
+        match &object {
+            AnyObject::FieldBatch(field) => self.output.emit_arrays(field, summary),
+            AnyObject::DerivativeBatch(batch) => self.output.emit_arrays(batch, summary),
+            AnyObject::ResidualBatch(batch) => self.output.emit_arrays(batch, summary),
+            _ => self.output.emit(&object, summary),
+        }
     }
 
     /// Tells the type from the keys.
@@ -84,18 +102,22 @@ impl Args {
             }
         }
     }
+
+    fn file(&self, kind: Option<Kind>) -> Result<()> {
+        let options = self.field.options();
+        match Input::open(&self.file).at(self.file.display())? {
+            Input::Json(text) if kind.is_none() && options == Options::default() => self.any(text),
+            input => self.object(import::object(input, kind, &options)),
+        }
+    }
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let text = || json::read_bytes(&args.file);
     match args.kind.or(args.file.is_dir().then_some(Wanted::Bundle)) {
         Some(Wanted::Bundle) => args.bundle(),
-        Some(Wanted::Policy) => args.policy(&text()?),
-        Some(Wanted::Object(kind)) => {
-            let members = Members::parse(&text()?);
-            args.object(members.and_then(|members| AnyObject::of_kind(kind, members)))
-        }
-        None => args.any(text()?),
+        Some(Wanted::Policy) => args.policy(&json::read_bytes(&args.file)?),
+        Some(Wanted::Object(kind)) => args.file(Some(kind)),
+        None => args.file(None),
     }?;
     Ok(ExitCode::SUCCESS)
 }

@@ -21,12 +21,14 @@ pub(super) struct Hdf5 {
     datasets: Vec<Dataset>,
     attributes: Vec<(String, f64)>,
     max_values: usize,
+    file_size: u64,
 }
 
 impl Hdf5 {
     /// `max_values` bounds the size of a chunk.
     pub fn open(path: &Path, max_values: usize) -> io::Result<(Self, Vec<Entry>)> {
-        let root = File::open_streaming(path).map_err(invalid)?.root();
+        let file = File::open_streaming(path).map_err(invalid)?;
+        let (root, file_size) = (file.root(), file.file_size());
         let mut attributes: Vec<_> = (root.attrs().map_err(invalid)?.into_iter())
             .filter_map(|(name, value)| Some((name, single(&value)?)))
             .collect();
@@ -63,10 +65,32 @@ impl Hdf5 {
                 datasets,
                 attributes,
                 max_values,
+                file_size,
             },
             entries,
         ))
     }
+
+    /// The shape of a dataset's chunks, if it has any. The library would allocate whatever they claim.
+    fn chunk_shape(&self, dataset: &Dataset) -> io::Result<Vec<usize>> {
+        let Some(shape) = dataset.chunk_shape().map_err(unsupported)?.map(lengths) else {
+            return Ok(Vec::new());
+        };
+        let chunks = dataset.chunks().map_err(unsupported)?;
+        let stored = chunks
+            .iter()
+            .fold(0_u64, |sum, chunk| sum.saturating_add(chunk.storage_size));
+        if count(&shape) > self.max_values || stored > self.file_size {
+            return Err(invalid("its chunks are larger than the file allows"));
+        }
+        Ok(shape)
+    }
+}
+
+fn unsupported(error: hdf5_pure::Error) -> io::Error {
+    invalid(format!(
+        "{error}; if the file is sound, save it again with h5py's defaults, or gzip"
+    ))
 }
 
 /// Every dataset with its path, in the order of the paths. Links may form cycles.
@@ -227,10 +251,7 @@ impl Reader for Hdf5 {
         let (element, parts) = element(&dataset.datatype().map_err(invalid)?)
             .ok_or_else(|| invalid("it does not hold plain numbers"))?;
         let shape = lengths(dataset.shape().map_err(invalid)?);
-        let chunk = lengths(dataset.chunk_shape().map_err(invalid)?.unwrap_or_default());
-        if count(&chunk) > self.max_values {
-            return Err(invalid("its chunks are far larger than the file"));
-        }
+        let chunk = self.chunk_shape(&dataset)?;
         let row = count(shape.get(1..).unwrap_or_default()).max(1);
         let rows = keep.start / row..keep.end / row;
         let slab = rows.len().div_ceil(SLABS).max((1 << 16) / row).max(1);
@@ -242,7 +263,7 @@ impl Reader for Hdf5 {
             let taken = slab.min(rows.end - start);
             let bytes = dataset
                 .read_raw_rows(start as u64, taken as u64)
-                .map_err(invalid)?;
+                .map_err(unsupported)?;
             if bytes.len() != taken * row * parts * element.size() {
                 return Err(invalid("its data do not fill its shape"));
             }

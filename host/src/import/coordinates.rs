@@ -143,7 +143,7 @@ pub(super) fn fit(
         let (first, step) = (values[0], step(&values));
         let even = evenly(first, step, len)?;
         let near = |(a, b): (&f64, &f64)| (a - b).abs() <= unit;
-        if unit <= step.abs() / 20.0 && values.iter().zip(&even).all(near) {
+        if unit <= step.abs() / 10.0 && values.iter().zip(&even).all(near) {
             log.add(
                 "even_rounded_coordinates",
                 json!({"axis": dim, "rounded_to": unit}),

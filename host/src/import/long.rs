@@ -76,7 +76,7 @@ fn choose_fields(table: &Table, taken: &[usize], log: &mut Log) -> Result<Vec<(u
     ensure!(
         !fields.is_empty(),
         schema,
-        "no column looks like a field; name one with --var u=NAME; {}",
+        "no column of numbers is left for a field; add one, or name it with --var u=NAME; {}",
         table.contents()
     );
     ensure!(

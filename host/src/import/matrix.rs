@@ -7,6 +7,7 @@ use super::names::axis_named;
 use super::{Log, Options, Var, layout};
 use crate::error::{At, ensure};
 use crate::files::{Samples, Table, parse_number, strided};
+use crate::json::json;
 use crate::objects::Dim;
 use crate::{Error, Result};
 
@@ -61,12 +62,15 @@ pub(super) fn read(table: &mut Table, options: &Options) -> Result<Draft> {
     let labelled = labelled_columns(table.header());
     if let Some((text, error)) = corner {
         let left: Vec<_> = cells.iter().copied().step_by(width).skip(1).collect();
-        if is_monotonic(&cells[1..width]) && is_monotonic(&left) {
+        labels
+            .iter_mut()
+            .zip(text.split(['\\', '/']))
+            .for_each(|(label, name)| *label = axis_named(name));
+        let is_label = text.is_empty() || error.is_some();
+        if labels[0].is_some()
+            || (is_label && is_monotonic(&cells[1..width]) && is_monotonic(&left))
+        {
             edges = [true; 2];
-            labels
-                .iter_mut()
-                .zip(text.split(['\\', '/']))
-                .for_each(|(label, name)| *label = axis_named(name));
         } else if let Some(error) = error {
             return Err(error);
         }
@@ -109,6 +113,13 @@ pub(super) fn read(table: &mut Table, options: &Options) -> Result<Draft> {
     let long: Vec<_> = (0..2).filter(|&axis| shape[axis] != 1).collect();
     let dims =
         find_dims(&shape, &long, labels, options).at(format_args!("the matrix {shape:?}"))?;
+    let mut log = Log::default();
+    if edges.contains(&true) {
+        log.add(
+            "coordinates_from_edges",
+            json!({"first_column": edges[0], "first_row": edges[1]}),
+        );
+    }
     let mut coords = BTreeMap::new();
     for (&axis, &dim) in long.iter().zip(&dims) {
         coords.extend(
@@ -154,7 +165,7 @@ pub(super) fn read(table: &mut Table, options: &Options) -> Result<Draft> {
         sources,
         mask: None,
         coords,
-        log: Log::default(),
+        log,
     })
 }
 

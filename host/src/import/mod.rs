@@ -22,7 +22,7 @@ pub use options::{Options, Var};
 use crate::error::{At, ensure};
 use crate::files::{Input, Table};
 use crate::json::{Map, Value, object};
-use crate::objects::{Canonical, Dim, FieldBatch, FieldParts};
+use crate::objects::{AnyObject, Canonical, Dim, FieldBatch, FieldParts, Kind};
 use crate::{Array, Result};
 
 /// Reads canonical JSON, NPY, NPZ, MAT, HDF5, NetCDF-4 or CSV.
@@ -46,6 +46,26 @@ pub fn from_input(mut input: Input, options: &Options) -> Result<FieldBatch> {
     };
     adjust::set_axes(&mut parts, options)?;
     FieldBatch::new(parts)
+}
+
+/// Any canonical object. A document is checked as it stands; with options, and in any other
+/// format, a file is imported as a field.
+pub fn object(mut input: Input, kind: Option<Kind>, options: &Options) -> Result<AnyObject> {
+    if *options == Options::default()
+        && let Some(members) = input.take_document()?
+    {
+        return match kind {
+            Some(kind) => AnyObject::of_kind(kind, members),
+            None => AnyObject::from_members(members),
+        };
+    }
+    let kind = kind.unwrap_or(Kind::FieldBatch);
+    ensure!(
+        kind == Kind::FieldBatch,
+        schema,
+        "only a field can be read this way; give a {kind} as JSON"
+    );
+    from_input(input, options).map(AnyObject::FieldBatch)
 }
 
 /// A table is long if its columns name a space axis, and every axis that `--dims` does.

@@ -19,6 +19,7 @@ pub(super) struct Lines<'a> {
 struct Size {
     mean: f64,
     max: f64,
+    lines: f64,
 }
 
 impl<'a> Lines<'a> {
@@ -49,14 +50,14 @@ impl<'a> Lines<'a> {
                 })
                 .abs();
                 if size.is_finite() {
-                    (sum, lines, max) =
-                        (sum + size, lines + 1.0, if size > max { size } else { max });
+                    (sum, lines, max) = (sum + size, lines + 1.0, larger(max, size));
                 }
             }
         }
         Size {
             mean: sum / lines,
             max,
+            lines,
         }
     }
 
@@ -107,7 +108,14 @@ impl<'a> Lines<'a> {
         if equal {
             (dropped - inside).abs() < (kept - inside).abs()
         } else {
-            dropped < kept / 2.0 && inside < kept / 2.0
+            // Noise on a few lines can mimic a repeat, so those must show it more clearly.
+            let clear = kept
+                / if self.size(|u| u(0)).lines < 8.0 {
+                    6.0
+                } else {
+                    2.0
+                };
+            dropped < clear && inside < clear
         }
     }
 
@@ -132,15 +140,22 @@ impl<'a> Lines<'a> {
         });
         // A short line says little of its own noise.
         let margin = if n < 10 { 32.0 / (n - 2) as f64 } else { 4.0 };
-        let mut largest = 0.0;
+        let (mut sharpest, mut roughest, mut range) = (0.0, 0.0, 0.0);
         for i in 1..n - 1 {
             let bend = self.size(|u| (u(i + 1) - u(i)) - (u(i) - u(i - 1)));
-            if seam.max <= 1.5 * bend.max || seam.mean <= margin * bend.mean {
+            (sharpest, roughest) = (larger(sharpest, bend.max), larger(roughest, bend.mean));
+            // A jump stands far out on one line, or a little on each of many.
+            let persists = seam.max > 1.5 * sharpest && seam.mean > margin * roughest;
+            if seam.max <= margin * sharpest && !persists {
                 return None;
             }
-            let reach = self.size(|u| u(i) - u(0)).max;
-            largest = if reach > largest { reach } else { largest };
+            range = larger(range, self.size(|u| u(i) - u(0)).max);
         }
-        (seam.max > 1e-3 * largest).then_some(seam.max)
+        (seam.max > 1e-3 * range).then_some(seam.max)
     }
+}
+
+/// `best` unless `other` exceeds it.
+fn larger(best: f64, other: f64) -> f64 {
+    if other > best { other } else { best }
 }

@@ -10,6 +10,7 @@ mod equations;
 mod export;
 mod firmware;
 mod generate;
+mod import;
 mod json;
 mod manual;
 mod objects;

@@ -23,7 +23,10 @@ fn every_file_imports_with_its_documented_shape() {
         let field = import(name, &[]);
         assert_eq!(field.values.shape(), [1, times, points, 1]);
         assert!(field.is_uniform() && !field.is_periodic(Dim::X) && field.var_names == ["u"]);
-        assert_eq!(import(name, &["--periodic", "x"]).values.shape(), [1, times, period, 1]);
+        assert_eq!(
+            import(name, &["--periodic", "x"]).values.shape(),
+            [1, times, period, 1]
+        );
     }
 }
 
@@ -31,8 +34,15 @@ fn every_file_imports_with_its_documented_shape() {
 #[ignore = "needs ../shared"]
 fn the_square_file_needs_its_axis_order() {
     let path = shared("data/deepxde/reaction.npz");
-    assert!(Scratch::new().refused(&["import", &path]).contains("--dims"));
-    let field = import("deepxde/reaction.npz", &["--dims", "time,x", "--var", "a=Ca,b=Cb"]);
+    assert!(
+        Scratch::new()
+            .refused(&["import", &path])
+            .contains("--dims")
+    );
+    let field = import(
+        "deepxde/reaction.npz",
+        &["--dims", "time,x", "--var", "a=Ca,b=Cb"],
+    );
     assert_eq!(field.values.shape(), [1, 201, 201, 2]);
 }
 

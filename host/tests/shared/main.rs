@@ -4,6 +4,7 @@
 mod support;
 
 mod algebras;
+mod import;
 mod objects;
 mod residual;
 

@@ -3,11 +3,14 @@
 use std::collections::BTreeMap;
 use std::io::Read;
 
+use super::bare_name;
 use super::number::{self, Cell, Mark};
 
 /// In order of preference. A space stands for any run of spaces.
 const DELIMITERS: [u8; 4] = *b"\t;,|";
 const SAMPLE_ROWS: usize = 200;
+/// These tell the header from a title or a row of units that is just as wide.
+const USUAL_NAMES: [&str; 8] = ["t", "time", "x", "y", "z", "u", "p", "q"];
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Syntax {
@@ -169,9 +172,11 @@ impl Shape {
             ..Self::default()
         };
         for (index, cell) in row.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
+            // A spreadsheet's `#DIV/0!` stands where a number should.
+            let failed = cell.starts_with('#') && cell.ends_with('!');
             let cell = number::parse(cell, Mark::Unknown);
-            shape.numbers += usize::from(cell.is_numeric());
-            shape.texts += usize::from(cell == Cell::Text);
+            shape.numbers += usize::from(cell.is_numeric() || failed);
+            shape.texts += usize::from(cell == Cell::Text && !failed);
             shape.width = index + 1;
         }
         shape
@@ -201,8 +206,8 @@ fn find_data(rows: &[Vec<String>], shapes: &[Shape], syntax: Syntax) -> (Option<
         .iter()
         .position(|shape| shape.is_data() && shape.numbers >= numbers);
     let above = &shapes[..full.unwrap_or(shapes.len())];
-    let is_unit = |cell: &String| cell.is_empty() || cell.starts_with(['(', '[']);
-    let is_units = |index: usize| rows[index].iter().all(is_unit);
+    let is_units =
+        |index: usize| above[index].numbers == 0 && rows[index].iter().any(|cell| is_unit(cell));
     let is_name = |cell: &String| !cell.is_empty() && cell.chars().all(char::is_alphanumeric);
     let is_header = |&index: &usize| {
         let (shape, names) = (above[index], names(&rows[index], syntax));
@@ -211,18 +216,30 @@ fn find_data(rows: &[Vec<String>], shapes: &[Shape], syntax: Syntax) -> (Option<
             b' ' => names.len() == width,
             _ => names.len() >= width || (names.len() > 1 && names.iter().all(is_name)),
         };
-        fits && shape.numbers == 0 && shape.texts > 0 && !is_units(index)
+        fits && shape.numbers == 0 && shape.texts > 0
     };
-    if let Some(header) = (0..above.len()).rfind(is_header) {
-        let units = (header + 1..above.len())
-            .take_while(|&index| is_units(index))
-            .count();
-        return (Some(header), header + 1 + units);
+    let likeness = |&index: &usize| {
+        let names = names(&rows[index], syntax);
+        let usual = names
+            .iter()
+            .filter(|name| USUAL_NAMES.contains(&&*bare_name(name).to_lowercase()));
+        (usual.count(), !is_units(index))
+    };
+    if let Some(header) = (0..above.len()).filter(is_header).max_by_key(likeness) {
+        let units = header + 1 < above.len() && is_units(header + 1);
+        return (Some(header), header + 1 + usize::from(units));
     }
-    // Data with gaps, or coordinates after a label.
-    let starts =
-        |shape: &Shape| shape.is_data() && (shape.texts == 0 || shape.numbers + 1 >= width.max(3));
+    // A row with gaps, a label or bad cells is data too, and is read or refused as such.
+    let starts = |shape: &Shape| match shape.texts {
+        _ if shape.comment => false,
+        0 => shape.width > 0,
+        texts => shape.numbers > 0 && shape.numbers + texts >= width,
+    };
     (None, above.iter().position(starts).unwrap_or(above.len()))
+}
+
+fn is_unit(cell: &str) -> bool {
+    cell.starts_with(['(', '[']) || ["-", "s", "ms", "m", "cm", "mm", "km", "m/s"].contains(&cell)
 }
 
 /// A header's names, without the `#` that NumPy puts before them.

@@ -6,6 +6,7 @@ pub(super) enum Mark {
     Unknown,
     Point,
     Comma,
+    Both,
 }
 
 /// What a cell holds.
@@ -28,7 +29,9 @@ impl Cell {
 /// Reads a trimmed cell.
 pub(super) fn parse(cell: &str, mark: Mark) -> Cell {
     match cell.parse() {
-        Ok(_) if mark == Mark::Comma && is_grouped(cell, '.') => Cell::Ambiguous,
+        Ok(_) if matches!(mark, Mark::Comma | Mark::Both) && is_grouped(cell, '.') => {
+            Cell::Ambiguous
+        }
         Ok(value) => Cell::Number(value),
         Err(_) => parse_unusual(cell, mark),
     }
@@ -42,7 +45,7 @@ fn parse_unusual(cell: &str, mark: Mark) -> Cell {
     }
     if is_grouped(cell, ',') {
         match mark {
-            Mark::Unknown => return Cell::Ambiguous,
+            Mark::Unknown | Mark::Both => return Cell::Ambiguous,
             Mark::Point => return parse(&cell.replace(',', ""), mark),
             Mark::Comma => {}
         }
@@ -104,6 +107,7 @@ pub(super) fn find_mark<'a>(cells: impl Iterator<Item = &'a str>) -> Mark {
     match (point, comma) {
         (true, false) => Mark::Point,
         (false, true) => Mark::Comma,
-        _ => Mark::Unknown,
+        (true, true) => Mark::Both,
+        (false, false) => Mark::Unknown,
     }
 }

@@ -1,6 +1,6 @@
 //! Files that are damaged, or made to do harm.
 
-use std::io::{self, Cursor, Write};
+use std::io::{self, Cursor, Write as _};
 use std::{fs, iter};
 
 use flate2::Compression;
@@ -24,18 +24,43 @@ fn pickles_are_refused() {
 
 fn npz(content: &[u8]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    archive.start_file("u.npy", SimpleFileOptions::default()).unwrap();
+    archive
+        .start_file("u.npy", SimpleFileOptions::default())
+        .unwrap();
     archive.write_all(content).unwrap();
     archive.finish().unwrap().into_inner()
 }
 
 /// A compressed MAT file with a row of `len` bytes, of which `stored` are there.
 fn mat(len: u32, stored: usize) -> Vec<u8> {
-    let words = [14, len + 48, 6, 8, 9, 0, 5, 8, 1, len, 0x1_0001, u32::from(b'u'), 2, len];
+    let words = [
+        14,
+        len + 48,
+        6,
+        8,
+        9,
+        0,
+        5,
+        8,
+        1,
+        len,
+        0x1_0001,
+        u32::from(b'u'),
+        2,
+        len,
+    ];
     let mut encoder = ZlibEncoder::new(Vec::new(), Compression::best());
-    encoder.write_all(&[words.map(u32::to_le_bytes).as_flattened(), &vec![0; stored]].concat()).unwrap();
+    encoder
+        .write_all(&[words.map(u32::to_le_bytes).as_flattened(), &vec![0; stored]].concat())
+        .unwrap();
     let body = encoder.finish().unwrap();
-    [&[b' '; 124][..], b"\0\x01IM\x0f\0\0\0", &(body.len() as u32).to_le_bytes(), &body].concat()
+    [
+        &[b' '; 124][..],
+        b"\0\x01IM\x0f\0\0\0",
+        &(body.len() as u32).to_le_bytes(),
+        &body,
+    ]
+    .concat()
 }
 
 #[test]
@@ -52,16 +77,25 @@ fn huge_shapes_and_endless_archives_are_refused() {
         (zeros("<f8", "99999999999999999999999,", 8), "malformed"),
         (zeros("<f8", "1000000000,", 8), "far more"),
         (zeros("<f8", "1000000,", 8), "ends too soon"),
-        (b"\x93NUMPY\x02\0\xff\xff\xff\xff{".to_vec(), "header is longer"),
+        (
+            b"\x93NUMPY\x02\0\xff\xff\xff\xff{".to_vec(),
+            "header is longer",
+        ),
         (npz(&zeros("|u1", "40000000,", 40_000_000)), "far more"),
-        (npz(&zeros("<f8", "4,", 1 << 20)), "more data than its header"),
+        (
+            npz(&zeros("<f8", "4,", 1 << 20)),
+            "more data than its header",
+        ),
         (mat(1_000_000_000, 8), "far more"),
         (mat(8, 1 << 20), "more data than its header"),
         (hdf5, "far more"),
     ];
     let scratch = Scratch::new();
     scratch.write("file", mat(8, 8));
-    assert_eq!(import(&scratch, "file", "--range x=0:1").values.data(), [0.0; 8]);
+    assert_eq!(
+        import(&scratch, "file", "--range x=0:1").values.data(),
+        [0.0; 8]
+    );
     for (content, words) in cases {
         scratch.write("file", content);
         refused(&scratch, "file", "--range x=0:1", &[words]);
@@ -79,15 +113,30 @@ fn an_endless_row_is_refused() {
 #[test]
 fn a_damaged_archive_fails_its_checksum() {
     let (scratch, mut bytes) = (Scratch::new(), fs::read(fixture("batch.npz")).unwrap());
-    let at = bytes.windows(8).position(|window| window == 123_f64.to_le_bytes()).unwrap();
+    let at = bytes
+        .windows(8)
+        .position(|window| window == 123_f64.to_le_bytes())
+        .unwrap();
     bytes[at] ^= 1;
     scratch.write("file", bytes);
     refused(&scratch, "file", "", &["checksum"]);
 }
 
 fn mutate(bytes: &mut Vec<u8>, random: &mut Random) {
-    const TOKENS: [&[u8]; 12] =
-        [b"\xff\xff\xff\xff", b"\xff\xff\xff\x7f", b"\0\0\0\0", b"\0", b"\x01", b"\x40", b",", b"\n", b"\"", b"9e999", b"x", b"0,"];
+    const TOKENS: [&[u8]; 12] = [
+        b"\xff\xff\xff\xff",
+        b"\xff\xff\xff\x7f",
+        b"\0\0\0\0",
+        b"\0",
+        b"\x01",
+        b"\x40",
+        b",",
+        b"\n",
+        b"\"",
+        b"9e999",
+        b"x",
+        b"0,",
+    ];
     let at = random.below(bytes.len());
     let token = TOKENS[random.below(TOKENS.len())];
     let end = |len: usize| bytes.len().min(at + len);
@@ -106,17 +155,41 @@ fn mutate(bytes: &mut Vec<u8>, random: &mut Random) {
 fn mutated_files_give_a_field_or_an_error() {
     let cases = std::env::var("LIEGAUGE_FUZZ").map_or(150, |count| count.parse().unwrap());
     let scratch = Scratch::new();
-    scratch.ok(&["import", &fixture("masked.npz"), "--mask", "mask", "-o", "own.npz"]);
+    scratch.ok(&[
+        "import",
+        &fixture("masked.npz"),
+        "--mask",
+        "mask",
+        "-o",
+        "own.npz",
+    ]);
     scratch.ok(&["import", "own.npz", "-o", "own.json"]);
-    scratch.write("long.csv", "run,t,x,u\na,0,0,1\na,0,1,2\na,1,0,3\nb,1,1,4\n");
-    scratch.write("matrix.csv", "Title\nt/x;0;0,5;1;1,5\n0;1;2;3;1\n1;4;5;6;4\n");
-    let mut paths: Vec<_> = fs::read_dir(fixture("")).unwrap().map(|entry| entry.unwrap().path()).collect();
+    scratch.write(
+        "long.csv",
+        "run,t,x,u\na,0,0,1\na,0,1,2\na,1,0,3\nb,1,1,4\n",
+    );
+    scratch.write(
+        "matrix.csv",
+        "Title\nt/x;0;0,5;1;1,5\n0;1;2;3;1\n1;4;5;6;4\n",
+    );
+    let mut paths: Vec<_> = fs::read_dir(fixture(""))
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect();
     paths.sort();
     paths.extend(["own.npz", "own.json", "long.csv", "matrix.csv"].map(|name| scratch.path(name)));
     let options = [
         Options::default(),
-        Options { periodic: vec![Dim::X], trajectories: Some(0..2), ..Options::default() },
-        Options { dims: vec![Dim::Time, Dim::X], ranges: [(Dim::Time, (0.0, 1.0)), (Dim::X, (0.0, 1.0))].into(), ..Options::default() },
+        Options {
+            periodic: vec![Dim::X],
+            trajectories: Some(0..2),
+            ..Options::default()
+        },
+        Options {
+            dims: vec![Dim::Time, Dim::X],
+            ranges: [(Dim::Time, (0.0, 1.0)), (Dim::X, (0.0, 1.0))].into(),
+            ..Options::default()
+        },
     ];
     let (mut read, mut panics) = (0, Vec::new());
     for (path, seed) in iter::zip(paths, 0..) {

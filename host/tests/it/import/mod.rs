@@ -17,7 +17,10 @@ fn fixture(name: &str) -> String {
 }
 
 fn arguments<'a>(path: &'a str, flags: &'a str) -> Vec<&'a str> {
-    ["import", path].into_iter().chain(flags.split_whitespace()).collect()
+    ["import", path]
+        .into_iter()
+        .chain(flags.split_whitespace())
+        .collect()
 }
 
 #[track_caller]
@@ -29,11 +32,18 @@ fn import(scratch: &Scratch, path: &str, flags: &str) -> FieldBatch {
 #[track_caller]
 fn refused(scratch: &Scratch, path: &str, flags: &str, words: &[&str]) {
     let message = scratch.refused(&arguments(path, flags));
-    assert!(words.iter().all(|word| message.contains(word)), "{words:?} in {message}");
+    assert!(
+        words.iter().all(|word| message.contains(word)),
+        "{words:?} in {message}"
+    );
 }
 
 fn operations(field: &FieldBatch) -> Vec<&str> {
-    field.preprocess_log.iter().map(|entry| entry["operation"].as_str().unwrap()).collect()
+    field
+        .preprocess_log
+        .iter()
+        .map(|entry| entry["operation"].as_str().unwrap())
+        .collect()
 }
 
 /// Asserts the samples and coordinates that `make.py` describes, but for `missing` samples.
@@ -56,11 +66,20 @@ fn assert_pattern(field: &FieldBatch, shape: &[usize], missing: usize) {
             expected += rule(dim).0 * (rest % len) as f64;
             rest /= len;
         }
-        assert!(value == expected || value.is_nan(), "sample {flat} is {value}, not {expected}");
+        assert!(
+            value == expected || value.is_nan(),
+            "sample {flat} is {value}, not {expected}"
+        );
     }
     for (&dim, coords) in &field.coords {
         let (_, first, step) = rule(dim);
-        assert!(coords.iter().zip(0..).all(|(&c, i)| c == first + step * f64::from(i)), "{dim}: {coords:?}");
+        assert!(
+            coords
+                .iter()
+                .zip(0..)
+                .all(|(&c, i)| c == first + step * f64::from(i)),
+            "{dim}: {coords:?}"
+        );
     }
 }
 
@@ -75,5 +94,10 @@ fn line_table(points: impl IntoIterator<Item = (f64, f64)>) -> String {
 /// The start of an NPY file.
 fn npy_header(descr: &str, shape: &str) -> Vec<u8> {
     let text = format!("{{'descr': '{descr}', 'fortran_order': False, 'shape': ({shape}), }}\n");
-    [b"\x93NUMPY\x01\0", &(text.len() as u16).to_le_bytes()[..], text.as_bytes()].concat()
+    [
+        b"\x93NUMPY\x01\0",
+        &(text.len() as u16).to_le_bytes()[..],
+        text.as_bytes(),
+    ]
+    .concat()
 }

@@ -9,7 +9,10 @@ use super::*;
 /// `u_x` and `u_xx` of a file.
 #[track_caller]
 fn derive(scratch: &Scratch, name: &str, flags: &str) -> [Vec<f64>; 2] {
-    let args: Vec<_> = ["derive", name, "--wrt", "u_x,u_xx"].into_iter().chain(flags.split_whitespace()).collect();
+    let args: Vec<_> = ["derive", name, "--wrt", "u_x,u_xx"]
+        .into_iter()
+        .chain(flags.split_whitespace())
+        .collect();
     let batch = DerivativeBatch::from_dict(&scratch.json(&args)).unwrap();
     ["u_x", "u_xx"].map(|name| batch.get(name).unwrap().data().to_vec())
 }
@@ -18,26 +21,52 @@ fn derive(scratch: &Scratch, name: &str, flags: &str) -> [Vec<f64>; 2] {
 fn assert_near(found: &[f64], expected: impl Iterator<Item = f64>, tolerance: f64) {
     let expected: Vec<_> = expected.collect();
     assert_eq!(found.len(), expected.len());
-    assert!(found.iter().zip(&expected).all(|(a, b)| (a - b).abs() <= tolerance), "{found:?}\n{expected:?}");
+    assert!(
+        found
+            .iter()
+            .zip(&expected)
+            .all(|(a, b)| (a - b).abs() <= tolerance),
+        "{found:?}\n{expected:?}"
+    );
 }
 
 fn write_npy(scratch: &Scratch, values: impl Iterator<Item = f64>) {
     let data: Vec<_> = values.flat_map(f64::to_le_bytes).collect();
-    scratch.write("u.npy", [npy_header("<f8", &format!("{},", data.len() / 8)), data].concat());
+    scratch.write(
+        "u.npy",
+        [npy_header("<f8", &format!("{},", data.len() / 8)), data].concat(),
+    );
 }
 
 #[test]
 fn a_repeated_endpoint_is_dropped_and_the_derivative_is_right() {
     let scratch = Scratch::new();
     let x = |i: i32| TAU * f64::from(i) / 16.0;
-    scratch.write("u.csv", line_table((0..17).map(|i| (x(i), libm::sin(x(i))))));
+    scratch.write(
+        "u.csv",
+        line_table((0..17).map(|i| (x(i), libm::sin(x(i))))),
+    );
     write_npy(&scratch, (0..17).map(|i| libm::sin(x(i))));
     scratch.ok(&["import", "u.csv", "-o", "u.json"]);
     let json = std::fs::read_to_string(scratch.path("u.json")).unwrap();
-    scratch.write("declared.json", json.replace(r#""boundary_conditions":{}"#, r#""boundary_conditions":{"x":"periodic"}"#));
-    for (name, flags) in [("u.csv", "--periodic x"), ("u.npy", "--periodic x --range x=0:2pi"), ("declared.json", "")] {
+    scratch.write(
+        "declared.json",
+        json.replace(
+            r#""boundary_conditions":{}"#,
+            r#""boundary_conditions":{"x":"periodic"}"#,
+        ),
+    );
+    for (name, flags) in [
+        ("u.csv", "--periodic x"),
+        ("u.npy", "--periodic x --range x=0:2pi"),
+        ("declared.json", ""),
+    ] {
         assert!(operations(&import(&scratch, name, flags)).contains(&"drop_repeated_endpoint"));
-        assert_near(&derive(&scratch, name, flags)[0], (0..16).map(|i| libm::cos(x(i))), 1e-13);
+        assert_near(
+            &derive(&scratch, name, flags)[0],
+            (0..16).map(|i| libm::cos(x(i))),
+            1e-13,
+        );
     }
     let plain = import(&scratch, "u.csv", "");
     assert!(!plain.is_periodic(Dim::X) && plain.coords[&Dim::X].len() == 17);
@@ -58,17 +87,30 @@ fn a_descending_axis_keeps_its_order_and_the_sign_of_derivatives() {
     let scratch = Scratch::new();
     let x = || (0..32).map(|i| TAU - TAU * f64::from(i) / 32.0);
     write_npy(&scratch, x().map(libm::sin));
-    assert_near(&derive(&scratch, "u.npy", "--periodic x --range x=2pi:0")[0], x().map(libm::cos), 1e-13);
+    assert_near(
+        &derive(&scratch, "u.npy", "--periodic x --range x=2pi:0")[0],
+        x().map(libm::cos),
+        1e-13,
+    );
     write_npy(&scratch, (0..9).map(|i| f64::from((8 - i) * (8 - i))));
-    assert_near(&derive(&scratch, "u.npy", "--range x=8:0")[0], (0..9).map(|i| f64::from(16 - 2 * i)), 1e-11);
+    assert_near(
+        &derive(&scratch, "u.npy", "--range x=8:0")[0],
+        (0..9).map(|i| f64::from(16 - 2 * i)),
+        1e-11,
+    );
 }
 
 #[test]
 fn unsigned_samples_do_not_wrap() {
     let scratch = Scratch::new();
     for size in [1, 2, 4, 8] {
-        let data = [2_u64, 0, 1].map(|value| value.to_le_bytes()[..size].to_vec()).concat();
-        scratch.write("u.npy", [npy_header(&format!("<u{size}"), "3,"), data].concat());
+        let data = [2_u64, 0, 1]
+            .map(|value| value.to_le_bytes()[..size].to_vec())
+            .concat();
+        scratch.write(
+            "u.npy",
+            [npy_header(&format!("<u{size}"), "3,"), data].concat(),
+        );
         let batch = scratch.json(&["derive", "u.npy", "--range", "x=0:2", "--wrt", "u_x"]);
         assert_eq!(batch["derivatives"]["u_x"][0][1][0], -0.5);
     }
@@ -77,8 +119,11 @@ fn unsigned_samples_do_not_wrap() {
 #[test]
 fn rounded_coordinates_are_uniform_and_uneven_ones_are_not() {
     let scratch = Scratch::new();
-    let roundings: [fn(f64) -> f64; 3] =
-        [|x| f64::from(x as f32), |x| format!("{x:.5}").parse().unwrap(), |x| format!("{x:.5e}").parse().unwrap()];
+    let roundings: [fn(f64) -> f64; 3] = [
+        |x| f64::from(x as f32),
+        |x| format!("{x:.5}").parse().unwrap(),
+        |x| format!("{x:.5e}").parse().unwrap(),
+    ];
     for round in roundings {
         for (n, start) in [(17, 0.0), (1000, -3.0), (4096, 7.0)] {
             let x = (0..n).map(|i| round(start + TAU * f64::from(i) / f64::from(n)));
@@ -86,16 +131,31 @@ fn rounded_coordinates_are_uniform_and_uneven_ones_are_not() {
             assert!(import(&scratch, "u.csv", "").is_uniform(), "{n} points");
         }
     }
-    for x in [[0.0, 1.0, 3.0, 4.0, 7.0], [0.0, 10.0, 21.0, 30.0, 40.0], [0.0, 0.1, 0.203, 0.3, 0.4]] {
+    for x in [
+        [0.0, 1.0, 3.0, 4.0, 7.0],
+        [0.0, 10.0, 21.0, 30.0, 40.0],
+        [0.0, 0.1, 0.203, 0.3, 0.4],
+    ] {
         scratch.write("u.csv", line_table(x.map(|x| (x, 1.0))));
         assert_eq!(import(&scratch, "u.csv", "").coords[&Dim::X], x);
-        assert!(scratch.refused(&["derive", "u.csv", "--wrt", "u_x"]).contains("ScopeValidationError"));
+        assert!(
+            scratch
+                .refused(&["derive", "u.csv", "--wrt", "u_x"])
+                .contains("ScopeValidationError")
+        );
     }
 }
 
 #[test]
 fn each_repair_is_logged() {
-    for (name, repair) in [("noisy.mat", "drop_imaginary_part"), ("complex.npz", "split_complex"), ("tensor.h5", "drop_extra_time")] {
-        assert_eq!(operations(&import(&Scratch::new(), &fixture(name), "")), ["import", repair]);
+    for (name, repair) in [
+        ("noisy.mat", "drop_imaginary_part"),
+        ("complex.npz", "split_complex"),
+        ("tensor.h5", "drop_extra_time"),
+    ] {
+        assert_eq!(
+            operations(&import(&Scratch::new(), &fixture(name), "")),
+            ["import", repair]
+        );
     }
 }

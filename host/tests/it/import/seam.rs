@@ -15,18 +15,41 @@ use liegauge::{Array, ErrorKind};
 const SAMPLINGS: [(f64, usize); 3] = [(0.0, 0), (0.5, 0), (0.0, 1)];
 
 /// The points that are left of `u(t, x)`, or `None` if it is refused.
-fn points_left(times: usize, n: usize, (shift, extra): (f64, usize), mut u: impl FnMut(f64, f64) -> f64) -> Option<usize> {
+fn points_left(
+    times: usize,
+    n: usize,
+    (shift, extra): (f64, usize),
+    mut u: impl FnMut(f64, f64) -> f64,
+) -> Option<usize> {
     let t: Vec<_> = (0..times).map(|i| i as f64 / times as f64).collect();
-    let x: Vec<_> = (0..n + extra).map(|i| TAU * (i as f64 + shift) / n as f64).collect();
-    let values = (0..times * x.len()).map(|i| u(t[i / x.len()], x[i % x.len()])).collect();
+    let x: Vec<_> = (0..n + extra)
+        .map(|i| TAU * (i as f64 + shift) / n as f64)
+        .collect();
+    let values = (0..times * x.len())
+        .map(|i| u(t[i / x.len()], x[i % x.len()]))
+        .collect();
     let values = Array::new([times, x.len(), 1], values).unwrap();
     let coords = BTreeMap::from([(Dim::Time, t), (Dim::X, x)]);
-    let parts = FieldParts::new(values, vec![Dim::Time, Dim::X, Dim::Var], coords, vec!["u".into()]);
+    let parts = FieldParts::new(
+        values,
+        vec![Dim::Time, Dim::X, Dim::Var],
+        coords,
+        vec!["u".into()],
+    );
     let input = Input::Json(FieldBatch::new(parts).unwrap().to_json().into());
-    match import::from_input(input, &Options { periodic: vec![Dim::X], ..Options::default() }) {
+    match import::from_input(
+        input,
+        &Options {
+            periodic: vec![Dim::X],
+            ..Options::default()
+        },
+    ) {
         Ok(field) => Some(field.coords[&Dim::X].len()),
         Err(error) => {
-            assert!(error.kind() == ErrorKind::Scope && error.message().contains("jumps"), "{error}");
+            assert!(
+                error.kind() == ErrorKind::Scope && error.message().contains("jumps"),
+                "{error}"
+            );
             None
         }
     }
@@ -36,10 +59,20 @@ fn points_left(times: usize, n: usize, (shift, extra): (f64, usize), mut u: impl
 fn waves_of_any_phase_and_size_keep_exactly_one_period() {
     for n in [8, 9, 16, 31, 64, 256] {
         for k in (1..=n / 4).take(9) {
-            for (phase, size) in [(0.0, 1.0), (PI / 2.0, 1.0), (1.0, 1e-200), (PI / 2.0, 1e200), (1.5, 1.0)] {
+            for (phase, size) in [
+                (0.0, 1.0),
+                (PI / 2.0, 1.0),
+                (1.0, 1e-200),
+                (PI / 2.0, 1e200),
+                (1.5, 1.0),
+            ] {
                 for sampling in SAMPLINGS {
                     let wave = |_, x| size * (3.0 + sin(k as f64 * x + phase));
-                    assert_eq!(points_left(1, n, sampling, wave), Some(n), "{n} {k} {phase} {sampling:?}");
+                    assert_eq!(
+                        points_left(1, n, sampling, wave),
+                        Some(n),
+                        "{n} {k} {phase} {sampling:?}"
+                    );
                 }
             }
         }
@@ -60,11 +93,17 @@ fn shocks_and_kinks_pass() {
         for sampling in SAMPLINGS {
             let left = points_left(50, 128, sampling, u);
             // A kink right on the seam looks the same with its point once or twice.
-            assert!(left == Some(128) || (index == 3 && left.is_some()), "{index} {sampling:?} {left:?}");
+            assert!(
+                left == Some(128) || (index == 3 && left.is_some()),
+                "{index} {sampling:?} {left:?}"
+            );
         }
     }
     assert_eq!(points_left(3, 16, (0.0, 0), |_, _| 2.0), Some(16));
-    assert_eq!(points_left(1, 16, (0.0, 0), |_, x| f64::from(x > 1.0 && x < 5.8)), Some(16));
+    assert_eq!(
+        points_left(1, 16, (0.0, 0), |_, x| f64::from(x > 1.0 && x < 5.8)),
+        Some(16)
+    );
 }
 
 #[test]
@@ -74,7 +113,11 @@ fn noise_passes() {
         for signal in [0.0, 1.0, 10.0, 100.0] {
             for _ in 0..20 {
                 let u = |t, x| signal * sin(x - t) + random.normal();
-                assert_eq!(points_left(times, n, (0.0, 0), u), Some(n), "{times} {n} {signal}");
+                assert_eq!(
+                    points_left(times, n, (0.0, 0), u),
+                    Some(n),
+                    "{times} {n} {signal}"
+                );
             }
         }
     }
@@ -85,9 +128,17 @@ fn a_repeated_endpoint_is_found_under_noise_and_gaps() {
     let mut random = Random::new(2);
     let noisy = |t, x| sin(x - t) + 0.01 * random.normal();
     assert_eq!(points_left(20, 32, (0.0, 1), noisy), Some(32));
-    let white = |t: f64, x: f64| Random::stream((t * 5.0) as u64, (x / TAU * 32.0 + 0.5) as u64 % 32).normal();
+    let white = |t: f64, x: f64| {
+        Random::stream((t * 5.0) as u64, (x / TAU * 32.0 + 0.5) as u64 % 32).normal()
+    };
     assert_eq!(points_left(5, 32, (0.0, 1), white), Some(32));
-    let gappy = |t, x| if random.below(10) == 0 { f64::NAN } else { sin(x - t) };
+    let gappy = |t, x| {
+        if random.below(10) == 0 {
+            f64::NAN
+        } else {
+            sin(x - t)
+        }
+    };
     assert_eq!(points_left(20, 32, (0.0, 1), gappy), Some(32));
 }
 
@@ -104,12 +155,20 @@ fn jumps_are_refused() {
     ];
     for (index, u) in fields.into_iter().enumerate() {
         for sampling in SAMPLINGS {
-            assert_eq!(points_left(10, 64, sampling, u), None, "{index} {sampling:?}");
+            assert_eq!(
+                points_left(10, 64, sampling, u),
+                None,
+                "{index} {sampling:?}"
+            );
         }
     }
     for n in [4, 5, 8, 16] {
         assert_eq!(points_left(1, n, (0.0, 1), |_, x| x), None);
     }
     let mut random = Random::new(3);
-    assert_eq!(points_left(30, 64, (0.0, 0), |_, x| cos(x / 2.0) + 0.05 * random.normal()), None);
+    assert_eq!(
+        points_left(30, 64, (0.0, 0), |_, x| cos(x / 2.0)
+            + 0.05 * random.normal()),
+        None
+    );
 }

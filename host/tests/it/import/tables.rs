@@ -6,8 +6,18 @@ use super::*;
 
 /// The pattern of `make.py` on 3 times and 4 points, as `t,x,u` rows in a scrambled order.
 fn long() -> String {
-    let row = |i: i32| format!("{:?},{:?},{}\n", 0.5 * f64::from(i / 4), 0.25 * f64::from(i % 4) - 1.0, i / 4 * 10 + i % 4);
-    format!("t,x,u\n{}", (0..12).map(|i| row(i * 5 % 12)).collect::<String>())
+    let row = |i: i32| {
+        format!(
+            "{:?},{:?},{}\n",
+            0.5 * f64::from(i / 4),
+            0.25 * f64::from(i % 4) - 1.0,
+            i / 4 * 10 + i % 4
+        )
+    };
+    format!(
+        "t,x,u\n{}",
+        (0..12).map(|i| row(i * 5 % 12)).collect::<String>()
+    )
 }
 
 const MATRIX: &str = "0,1,2,3\n10,11,12,13\n20,21,22,23\n";
@@ -24,7 +34,10 @@ fn read(content: impl AsRef<[u8]>, flags: &str) -> FieldBatch {
 #[test]
 fn every_dialect_gives_the_same_field() {
     for (text, flags) in [(&*long(), ""), (MATRIX, RANGES), (FRAMED, "")] {
-        let quoted = format!("\"{}\"", text.trim().replace(',', "\",\"").replace('\n', "\"\n\""));
+        let quoted = format!(
+            "\"{}\"",
+            text.trim().replace(',', "\",\"").replace('\n', "\"\n\"")
+        );
         let texts = [
             text.trim().to_uppercase(),
             text.replace(',', ";").replace('.', ","),
@@ -36,7 +49,10 @@ fn every_dialect_gives_the_same_field() {
             format!("\u{feff}Heat run 7,,\nnu,0.1,\n\n{text}# end\n"),
             quoted.replace('.', ","),
         ];
-        let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let utf16 = format!("\u{feff}{text}")
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect();
         for content in texts.map(String::into_bytes).into_iter().chain([utf16]) {
             println!("{}", String::from_utf8_lossy(&content));
             let field = read(content, flags);
@@ -52,17 +68,28 @@ fn headers_may_be_worded_in_many_ways() {
         ("# t,x,u", ""),
         ("Time (s),X [m],Temperature", ""),
         ("t,x,T", ""),
+        ("Heat, run A, clean\nt,x,u\ns,m,K", ""),
         ("t,x,u\n(s),(m),(K)", ""),
         ("when,where,what", "--coord t=when,x=where"),
     ] {
-        assert_pattern(&read(long().replace("t,x,u", header), flags), &[1, 3, 4, 1], 0);
+        assert_pattern(
+            &read(long().replace("t,x,u", header), flags),
+            &[1, 3, 4, 1],
+            0,
+        );
     }
     for (text, flags) in [
         (FRAMED.replace("t\\x", ""), "--dims time,x"),
-        (FRAMED.replace("t\\x", "0"), "--coord time=first-column,x=first-row"),
+        (
+            FRAMED.replace("t\\x", "0"),
+            "--coord time=first-column,x=first-row",
+        ),
         (FRAMED.replace("\\x", "").replace(",-", ",x=-"), ""),
         (format!("a,b,c,d\n{MATRIX}"), RANGES),
-        (format!("-1,-0.75,-0.5,-0.25\n{MATRIX}"), "--coord x=first-row --range t=0:1"),
+        (
+            format!("-1,-0.75,-0.5,-0.25\n{MATRIX}"),
+            "--coord x=first-row --range t=0:1",
+        ),
     ] {
         assert_pattern(&read(text, flags), &[1, 3, 4, 1], 0);
     }
@@ -74,8 +101,19 @@ fn long_rows_hold_batches_fields_and_gaps() {
     for i in (1..12).rev() {
         let (run, x, y) = (i / 6, f64::from(i / 2 % 3), f64::from(i % 2));
         let u = f64::from(100 * run) + x + y / 4.0;
-        let v = if i == 5 { "NA".into() } else { (u + 1000.0).to_string() };
-        writeln!(text, "{i},{v},{},{},{},fine,{u}", 2.0 * y, 9 + run, x / 4.0 - 1.0).unwrap();
+        let v = if i == 5 {
+            "NA".into()
+        } else {
+            (u + 1000.0).to_string()
+        };
+        writeln!(
+            text,
+            "{i},{v},{},{},{},fine,{u}",
+            2.0 * y,
+            9 + run,
+            x / 4.0 - 1.0
+        )
+        .unwrap();
     }
     assert_eq!(read(&text, "").var_names, ["v", "u"]);
     let field = read(&text, "--var u,v");
@@ -85,7 +123,10 @@ fn long_rows_hold_batches_fields_and_gaps() {
 
 #[test]
 fn coordinates_that_differ_by_rounding_are_one() {
-    let field = read("t,x,u\n0,0,1\n0,0.3,2\n1,-0.0,3\n1,0.30000000000000004,4\n", "");
+    let field = read(
+        "t,x,u\n0,0,1\n0,0.3,2\n1,-0.0,3\n1,0.30000000000000004,4\n",
+        "",
+    );
     assert_eq!(field.values.data(), [1.0, 2.0, 3.0, 4.0]);
 }
 
@@ -97,14 +138,26 @@ fn numbers_are_read_however_they_are_spelled() {
     while let Some(row) = table.next_row().unwrap() {
         found.push(row.number(1).unwrap().to_string());
     }
-    assert_eq!(found.join(" "), "inf -inf NaN 1500 1234.5 1234 1.234 0.2 0.5 117.63331139400017");
+    assert_eq!(
+        found.join(" "),
+        "inf -inf NaN 1500 1234.5 1234 1.234 0.2 0.5 117.63331139400017"
+    );
 }
 
 #[test]
 fn bad_and_ambiguous_tables_name_the_line() {
     let scattered = (0..40).fold("t,x,u\n".to_owned(), |text, i| format!("{text}{i},{i},1\n"));
-    let cases: [(&str, &[&str]); 10] = [
-        ("x;u\r\n\r\n0;1,234\r\n1;2\r\n", &["line 3", "\"1,234\"", "thousands"]),
+    let cases: [(&str, &[&str]); 13] = [
+        ("x;u\n0,5;4.25\n1;1.500\n", &["line 3", "\"1.500\""]),
+        (
+            "#DIV/0!,#DIV/0!,#DIV/0!\n1,2,3\n4,5,6\n",
+            &["line 1", "#DIV/0!"],
+        ),
+        ("1,bad,bad\n1,2,3\n4,5,6\n", &["line 1", "bad"]),
+        (
+            "x;u\r\n\r\n0;1,234\r\n1;2\r\n",
+            &["line 3", "\"1,234\"", "thousands"],
+        ),
         ("x;u\n0,5;1.234\n1;2\n", &["line 2", "\"1.234\""]),
         ("x,u\n0,1\n\n1,oops\n2,3", &["line 4, column u", "oops"]),
         ("x,u\n0,1\n#DIV/0!,2\n", &["line 3", "#DIV/0!"]),
