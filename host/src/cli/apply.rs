@@ -75,6 +75,6 @@ pub fn run(args: Args) -> Result<ExitCode> {
         }
     };
     args.output
-        .emit(&result, |page| validate::describe_field(page, &result))?;
+        .emit_arrays(&result, |page| validate::describe_field(page, &result))?;
     Ok(ExitCode::SUCCESS)
 }

@@ -7,8 +7,9 @@ use std::path::Path;
 
 use hdf5_pure::{AttrValue, Dataset, Datatype, DatatypeByteOrder, File, FloatingPointType, Group};
 
-use super::arrays::{Entry, MAX_DEPTH, MAX_ENTRIES, Packing, Reader, Stored, too_many_entries};
+use super::arrays::{MAX_DEPTH, MAX_ENTRIES, Reader, Stored, too_many_entries};
 use super::element::{Element, Kind, invalid, reserve};
+use super::entry::{Entry, Packing};
 use super::strided::count;
 
 pub(super) const MAGIC: &[u8] = b"\x89HDF\r\n\x1a\n";
@@ -35,7 +36,7 @@ impl Hdf5 {
         attributes.sort_by(|a, b| a.0.cmp(&b.0));
         let (mut datasets, mut entries) = (Vec::new(), Vec::new());
         let (mut dimension_ids, mut dimension_names) = (Vec::new(), HashMap::new());
-        for (name, dataset) in walk(root)? {
+        for (name, dataset) in walk(root, file_size)? {
             let attributes = dataset.attrs().map_err(invalid)?;
             let text = |key: &str| attributes.get(key).and_then(AttrValue::as_str);
             if text("CLASS") == Some("DIMENSION_SCALE")
@@ -94,7 +95,7 @@ fn unsupported(error: hdf5_pure::Error) -> io::Error {
 }
 
 /// Every dataset with its path, in the order of the paths. Links may form cycles.
-fn walk(root: Group) -> io::Result<Vec<(String, Dataset)>> {
+fn walk(root: Group, file_size: u64) -> io::Result<Vec<(String, Dataset)>> {
     let (mut found, mut pending, mut groups) = (Vec::new(), vec![(String::new(), root, 1)], 0);
     while let Some((prefix, group, depth)) = pending.pop() {
         let datasets = group.iter_datasets().map_err(invalid)?;
@@ -108,6 +109,10 @@ fn walk(root: Group) -> io::Result<Vec<(String, Dataset)>> {
         }
         if found.len().max(groups) > MAX_ENTRIES {
             return Err(too_many_entries());
+        }
+        // Each link takes more room than this.
+        if 8 * (found.len() + groups) as u64 > file_size {
+            return Err(invalid("its groups link to each other in a loop"));
         }
     }
     found.sort_by(|a, b| a.0.cmp(&b.0));

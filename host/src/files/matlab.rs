@@ -8,8 +8,9 @@ use std::ops::Range;
 
 use flate2::bufread::ZlibDecoder;
 
-use super::arrays::{Entry, MAX_DEPTH, MAX_ENTRIES, Reader, Stored, too_many_entries};
+use super::arrays::{MAX_DEPTH, MAX_ENTRIES, Reader, Stored, too_many_entries};
 use super::element::{Element, Kind, expect_end, invalid, skip};
+use super::entry::Entry;
 
 pub(super) const HEADER: usize = 128;
 const MATRIX: u32 = 14;

@@ -5,6 +5,7 @@
 pub(crate) mod archive;
 mod arrays;
 mod element;
+mod entry;
 mod hdf5;
 mod matlab;
 mod numpy;
@@ -16,7 +17,8 @@ use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 
 pub use archive::ToNpz;
-pub use arrays::{ArrayFile, Entry, MAX_DEPTH, MAX_ENTRIES, Packing, Samples};
+pub use arrays::{ArrayFile, MAX_DEPTH, MAX_ENTRIES};
+pub use entry::{Entry, Packing, Samples};
 pub use table::{MAX_ROW_BYTES, Row, Table};
 pub(crate) use table::{bare_name, parse_number};
 

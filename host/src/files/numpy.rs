@@ -6,8 +6,9 @@ use std::ops::Range;
 
 use zip::ZipArchive;
 
-use super::arrays::{Entry, MAX_ENTRIES, Reader, Stored, too_many_entries};
+use super::arrays::{MAX_ENTRIES, Reader, Stored, too_many_entries};
 use super::element::{Element, Kind, expect_end, invalid};
+use super::entry::Entry;
 
 pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
 /// The member in which an archive that we wrote keeps all but its arrays.

@@ -25,6 +25,16 @@ pub(super) struct Item {
     pub shape: Vec<usize>,
 }
 
+impl Item {
+    /// The names of the axes in `shape`, if the file gives any.
+    pub fn axis_names(&self) -> Vec<&str> {
+        let axes = self.entry.axis_names.iter().zip(&self.entry.shape);
+        axes.filter(|(_, len)| **len != 1)
+            .map(|(name, _)| name.as_str())
+            .collect()
+    }
+}
+
 impl Catalog {
     /// With `merge`, numbered groups are taken as a batch.
     pub fn new(file: ArrayFile, merge: bool) -> Self {

@@ -6,13 +6,16 @@
 mod adjust;
 mod arrays;
 mod assemble;
+mod axes;
 mod catalog;
 mod coordinates;
+mod fields;
 mod layout;
 mod long;
 mod matrix;
 mod names;
 mod options;
+mod positions;
 mod seam;
 
 use std::path::Path;

@@ -6,6 +6,8 @@ use crate::error::ensure;
 use crate::files::bare_name;
 use crate::objects::Dim;
 
+const MAX_FIELDS: usize = 1024;
+
 /// The last part of a path.
 pub(super) fn base(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
@@ -64,6 +66,16 @@ pub(super) fn default_vars(sources: impl IntoIterator<Item = (String, String)>) 
     vars
 }
 
+/// Refuses a number of fields that can only be a misread axis.
+pub(super) fn check_count(count: usize) -> Result<()> {
+    ensure!(
+        count <= MAX_FIELDS,
+        scope,
+        "{count} fields are over the limit of {MAX_FIELDS}; correct --dims, or choose some with --var"
+    );
+    Ok(())
+}
+
 /// The names of the `count` fields in one source, each of which is two if `complex`.
 /// A `lone` source that nobody named gives `u`, `v` and `w`.
 pub(super) fn field_names(
@@ -73,6 +85,7 @@ pub(super) fn field_names(
     lone: bool,
 ) -> Result<Vec<String>> {
     let all = if complex { 2 * count } else { count };
+    check_count(all)?;
     if var.names.len() == all {
         return Ok(var.names.clone());
     }

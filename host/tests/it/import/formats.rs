@@ -2,7 +2,6 @@
 
 use liegauge::ErrorKind;
 use liegauge::files::Input;
-use liegauge::objects::{Canonical, FieldBatch};
 
 use super::*;
 
