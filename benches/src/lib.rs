@@ -2,6 +2,7 @@
 
 #![cfg(feature = "jobs")]
 
+mod json;
 mod numerics;
 
 use std::collections::BTreeMap;
@@ -13,6 +14,8 @@ pub type Job = Box<dyn FnMut(&mut Vec<f64>)>;
 /// Sets up the job called `name`. The setup is not timed.
 pub fn job(name: &str, input: Vec<f64>, options: &Options) -> Job {
     let setup = match name {
+        "json-read" => json::read,
+        "json-write" => json::write,
         "norm" => numerics::norm,
         "realfft" => numerics::realfft,
         "spectral" => numerics::spectral,

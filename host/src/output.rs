@@ -66,6 +66,9 @@ pub fn is_stream(path: impl AsRef<Path>) -> bool {
 /// The regular file, present or not, at the end of `path`'s symbolic links.
 fn regular_target(path: &Path) -> Option<PathBuf> {
     const MAX_LINKS: usize = 40;
+    if path.to_string_lossy().ends_with(std::path::is_separator) {
+        return None;
+    }
     let mut path = std::path::absolute(path).ok()?;
     for _ in 0..MAX_LINKS {
         let folder = path.parent()?.canonicalize().ok()?;

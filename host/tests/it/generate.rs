@@ -5,6 +5,7 @@ use liegauge::generate::{MODELS, Recipe};
 use liegauge::objects::{Classification, Dim, FieldBatch};
 use liegauge::residual::EquationResidual;
 use liegauge::{ErrorKind, discover, verify};
+use rayon::prelude::*;
 
 use crate::support::Scratch;
 
@@ -248,7 +249,7 @@ fn the_bytes_follow_the_seed_alone() {
 
 #[test]
 fn true_symmetries_are_exact_at_the_default_sizes() {
-    for model in MODELS {
+    MODELS.par_iter().for_each(|model| {
         let mut recipe = Recipe::new(model.name).unwrap();
         recipe.batch = 1;
         let (field, equation) = (recipe.generate().unwrap(), recipe.equation().unwrap());
@@ -268,5 +269,5 @@ fn true_symmetries_are_exact_at_the_default_sizes() {
                 model.name
             );
         }
-    }
+    });
 }

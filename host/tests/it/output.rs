@@ -62,7 +62,7 @@ fn links_and_permissions_stay() {
         (mode("private"), mode("absent")),
         (0o640, mode("field.json"))
     );
-    for path in [".", "no/such/folder"] {
+    for path in [".", "no/such/folder", "folder/"] {
         assert!(
             scratch
                 .refused(&["validate", "field.json", "-o", path])
