@@ -35,7 +35,7 @@ RELAXED = (
     "-fno-trapping-math",
     "-ffinite-math-only",
 )
-IN_CACHE = (12, 12, 128)
+IN_CACHE = (96, 192), (12, 12, 128)
 LARGE = (256, 256, 256)
 Setup = tuple[Contender, dict[str, Contender]]
 jit = numba.njit(fastmath=True)
@@ -138,12 +138,11 @@ def norm(points: int, name: str) -> Setup:
 
 
 def rows() -> Iterator[Row]:
-    for shape, target in (IN_CACHE, 1), (LARGE, 0.8):
+    for shape in *IN_CACHE, LARGE:
+        target = 0.8 if shape == LARGE else 1
         points, size = math.prod(shape), " × ".join(map(str, shape))
-        for (order, accuracy), weights in WEIGHTS.items():
-            for axis in (
-                axis for axis in range(3) if shape[axis] >= 2 * len(weights) - 1
-            ):
+        for order, accuracy in WEIGHTS:
+            for axis in range(len(shape)):
                 name = f"stencil, order {order}, accuracy {accuracy}, axis {axis} of {size}"
                 yield Row(
                     name, points, partial(stencil, shape, axis, order, accuracy), target

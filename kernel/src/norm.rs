@@ -4,7 +4,7 @@
 //! counts them, and gives the same bits however its input is cut into pieces. On `n` samples the
 //! relative error is at most `(n / 16 + 8) * 2^-53`.
 
-use crate::lanes::{Lanes, Mask, dispatch};
+use crate::lanes::{Lanes, Mask, TUNED, dispatch};
 use crate::{Error, Isa, NAN, Result, canonical};
 
 /// What [`relative_l2`] adds to the norm of the reference.
@@ -13,7 +13,7 @@ pub const RELATIVE_FLOOR: f64 = 1e-12;
 /// Sample `i` goes to partial sum `i % SUMS`.
 const SUMS: usize = 16;
 /// Groups of `SUMS` samples that are summed before looking for a NaN or an overflow.
-const BLOCK: usize = 64;
+const BLOCK: usize = 128;
 /// A scaled sample this large makes the scale step down. Sums of smaller squares stay finite.
 const LIMIT: f64 = power_of_two(480);
 const UP: f64 = power_of_two(600);
@@ -172,12 +172,12 @@ impl Accumulator {
     fn scaled_value(&self) -> f64 {
         let mut sums = self.sums;
         for half in [8, 4, 2, 1] {
-            let (low, high) = sums.split_at_mut_checked(half).unwrap_or_default();
-            for (low, &high) in low.iter_mut().zip(&*high) {
-                *low = if self.norm == Norm::Max {
+            for i in 0..half {
+                let (low, high) = (sums[i % SUMS], sums[(i + half) % SUMS]);
+                sums[i % SUMS] = if self.norm == Norm::Max {
                     low.larger(high)
                 } else {
-                    *low + high
+                    low + high
                 };
             }
         }
@@ -188,6 +188,16 @@ impl Accumulator {
         }
     }
 
+    /// Steps the scale down until `sample` fits.
+    fn make_room(&mut self, sample: f64) {
+        while self.may_step_down() && (sample * self.scale).abs() >= LIMIT {
+            self.scale *= DOWN;
+            for sum in &mut self.sums {
+                *sum = *sum * DOWN * DOWN;
+            }
+        }
+    }
+
     /// The definition of the sums. The other paths are shortcuts to the same bits.
     fn add_one(&mut self, sample: f64) {
         let slot = self.seen as usize % SUMS;
@@ -195,12 +205,6 @@ impl Accumulator {
         if sample.is_nan() {
             self.missing = self.missing.wrapping_add(1);
             return;
-        }
-        while self.may_step_down() && (sample * self.scale).abs() >= LIMIT {
-            self.scale *= DOWN;
-            for sum in &mut self.sums {
-                *sum = *sum * DOWN * DOWN;
-            }
         }
         self.sums[slot] = self.norm.include(self.sums[slot], sample * self.scale);
     }
@@ -214,9 +218,9 @@ impl Accumulator {
         while let (Some(values @ [value, ..]), Some(others @ [other, ..])) =
             (values.get(at..), others.get(at..))
         {
-            // Where arithmetic is in software, shortcuts would only cost flash.
-            let aligned = cfg!(not(target_os = "none")) && self.seen.is_multiple_of(SUMS as u64);
-            if aligned && values.len() >= SUMS {
+            let sample = if SUBTRACT { value - other } else { *value };
+            self.make_room(sample);
+            if TUNED && self.seen.is_multiple_of(SUMS as u64) && values.len() >= SUMS {
                 let groups = [values.as_chunks().0, others.as_chunks().0];
                 let done =
                     SUMS * dispatch!(isa, |zero| self.add_groups::<_, SUBTRACT>(zero, groups));
@@ -226,7 +230,7 @@ impl Accumulator {
                     continue;
                 }
             }
-            self.add_one(if SUBTRACT { value - other } else { *value });
+            self.add_one(sample);
             at += 1;
         }
     }
@@ -273,7 +277,8 @@ impl Accumulator {
         let mut odd = zero.nan_mask();
         for (values, others) in values.iter().zip(others) {
             let samples = samples::<L, SUBTRACT>(zero, values, others);
-            for i in (0..SUMS / L::WIDTH).step_by(2) {
+            for pair in 0..SUMS / L::WIDTH / 2 {
+                let i = 2 * pair;
                 sums[i] = norm.include(sums[i], samples[i]);
                 sums[i + 1] = norm.include(sums[i + 1], samples[i + 1]);
                 if norm == Norm::Max {
@@ -285,8 +290,8 @@ impl Accumulator {
             odd = odd | !sum.less(zero.splat(LIMIT * LIMIT));
         }
         if !odd.any() {
-            for (stored, sum) in L::chunks_mut(&mut self.sums).0.iter_mut().zip(sums) {
-                sum.store(stored);
+            for (i, stored) in L::chunks_mut(&mut self.sums).0.iter_mut().enumerate() {
+                sums[i].store(stored);
             }
         }
         !odd.any()
@@ -303,7 +308,8 @@ impl Accumulator {
         if large.any() && self.may_step_down() {
             return false;
         }
-        for (sum, &sample) in L::chunks_mut(&mut self.sums).0.iter_mut().zip(samples) {
+        for (i, sum) in L::chunks_mut(&mut self.sums).0.iter_mut().enumerate() {
+            let sample = samples[i];
             let missing = sample.nan_mask();
             self.missing = self
                 .missing
@@ -320,13 +326,12 @@ impl Accumulator {
 #[inline(always)]
 fn samples<L: Lanes, const SUBTRACT: bool>(zero: L, values: &Group, others: &Group) -> [L; SUMS] {
     let mut samples = [zero; SUMS];
-    let pairs = L::chunks(values).0.iter().zip(L::chunks(others).0);
-    for (sample, (value, other)) in samples.iter_mut().zip(pairs) {
-        *sample = if SUBTRACT {
-            zero.load(value) - zero.load(other)
-        } else {
-            zero.load(value)
-        };
+    for (i, sample) in samples.iter_mut().enumerate().take(SUMS / L::WIDTH) {
+        let vector = |group: &Group| L::chunks(group).0.get(i).copied().unwrap_or_default();
+        *sample = zero.load(&vector(values));
+        if SUBTRACT {
+            *sample = *sample - zero.load(&vector(others));
+        }
     }
     samples
 }

@@ -1,10 +1,10 @@
 //! Moving lines of an array into and out of a work buffer, one line a lane.
 
-use crate::lanes::{Lanes, MAX_WIDTH, Mask, dispatch};
+use crate::lanes::{CACHE_LINE, Lanes, MAX_WIDTH, Mask, dispatch, skew};
 use crate::{Error, Isa, Result, canonical};
 
 /// Work buffers start on a cache line, which takes up to this many spare values.
-const ALIGNMENT: usize = if MAX_WIDTH > 1 { 8 } else { 0 };
+const ALIGNMENT: usize = if MAX_WIDTH > 1 { CACHE_LINE } else { 0 };
 
 /// The scratch that holds two work buffers of `first` and `second` complex vectors.
 pub(crate) const fn scratch_len(first: usize, second: usize) -> usize {
@@ -21,7 +21,7 @@ pub(crate) fn buffers(
     let scratch = scratch
         .get_mut(..scratch_len(first, second))
         .ok_or(Error::Scratch)?;
-    let skip = (scratch.as_ptr().addr().wrapping_neg() % 64 / size_of::<f64>()).min(ALIGNMENT);
+    let skip = ALIGNMENT - skew(scratch, ALIGNMENT);
     let aligned = scratch.get_mut(skip..skip + 2 * isa.width() * (first + second));
     aligned
         .and_then(|all| all.split_at_mut_checked(2 * isa.width() * first))
@@ -134,18 +134,16 @@ impl Layout {
         }
         each_square::<L>(
             size,
+            skew(rows[0], L::WIDTH),
             #[inline(always)]
             |at| {
                 let mut square = zero.square();
-                for (vector, row) in square.as_mut().iter_mut().zip(rows) {
-                    *vector = zero.load_at(row, at)?;
+                for (i, vector) in square.as_mut().iter_mut().enumerate() {
+                    *vector = zero.load_at(rows.get(i)?, at)?;
                 }
-                for (vector, slot) in L::transpose(square)
-                    .as_ref()
-                    .iter()
-                    .zip(work.get_mut(at..at + L::WIDTH)?)
-                {
-                    vector.store(slot);
+                let slots = work.get_mut(at..at + L::WIDTH)?;
+                for (i, vector) in L::transpose(square).as_ref().iter().enumerate() {
+                    vector.store(slots.get_mut(i)?);
                 }
                 Some(())
             },
@@ -180,17 +178,19 @@ impl Layout {
         }
         each_square::<L>(
             size,
+            skew(rows[0], L::WIDTH),
             #[inline(always)]
             |at| {
                 let mut square = zero.square();
-                for (vector, slot) in square.as_mut().iter_mut().zip(work.get(at..at + L::WIDTH)?) {
-                    *vector = zero.load(slot);
+                let slots = work.get(at..at + L::WIDTH)?;
+                for (i, vector) in square.as_mut().iter_mut().enumerate() {
+                    *vector = zero.load(slots.get(i)?);
                 }
                 for pair in square.as_ref().chunks(2) {
                     nan = nan | pair.first()?.unordered(*pair.last()?);
                 }
-                for (vector, row) in L::transpose(square).as_ref().iter().zip(&mut rows) {
-                    vector.store_at(row, at)?;
+                for (i, vector) in L::transpose(square).as_ref().iter().enumerate() {
+                    vector.store_at(rows.get_mut(i)?, at)?;
                 }
                 Some(())
             },
@@ -199,11 +199,17 @@ impl Layout {
     }
 }
 
-/// Visits `0..size` a vector at a time. The last visit may overlap the one before.
+/// Visits `0..size` a vector at a time. The first and last visits may overlap their neighbours,
+/// so that the others are aligned in a row that starts `skew` values into a vector.
 #[inline(always)]
-fn each_square<L: Lanes>(size: usize, mut visit: impl FnMut(usize) -> Option<()>) -> Option<()> {
+fn each_square<L: Lanes>(
+    size: usize,
+    skew: usize,
+    mut visit: impl FnMut(usize) -> Option<()>,
+) -> Option<()> {
     let last = size.checked_sub(L::WIDTH)?;
-    let mut at = 0;
+    visit(0)?;
+    let mut at = L::WIDTH - skew;
     while at < last {
         visit(at)?;
         at += L::WIDTH;

@@ -222,8 +222,8 @@ fn pass<L: Lanes>(
             let twiddles = twiddles.split_off(..radix - 1)?;
             let mut points = [Complex { re: zero, im: zero }; 8];
             let points = points.get_mut(..radix)?;
-            for (point, part) in points.iter_mut().zip(&parts) {
-                *point = Complex::load(zero, part.get(j)?).swap_if(back);
+            for (q, point) in points.iter_mut().enumerate() {
+                *point = Complex::load(zero, parts.get(q)?.get(j)?).swap_if(back);
             }
             if back && j > 0 {
                 twiddle(zero, points, twiddles);
@@ -232,8 +232,8 @@ fn pass<L: Lanes>(
             if !back && j > 0 {
                 twiddle(zero, points, twiddles);
             }
-            for (point, part) in points.iter().zip(&mut parts) {
-                *part.get_mut(j)? = point.swap_if(back).slot();
+            for (q, point) in points.iter().enumerate() {
+                *parts.get_mut(q)?.get_mut(j)? = point.swap_if(back).slot();
             }
         }
     }
@@ -242,7 +242,9 @@ fn pass<L: Lanes>(
 
 #[inline(always)]
 fn twiddle<L: Lanes>(zero: L, points: &mut [Complex<L>], twiddles: &[[f64; 2]]) {
-    for (point, twiddle) in points.iter_mut().skip(1).zip(twiddles) {
-        *point = *point * Complex::splat(zero, twiddle);
+    for (q, twiddle) in twiddles.iter().enumerate() {
+        if let Some(point) = points.get_mut(q + 1) {
+            *point = *point * Complex::splat(zero, twiddle);
+        }
     }
 }

@@ -22,7 +22,8 @@
 //!
 //! Every function and closure between [`dispatch!`] and a lane operation must be
 //! `#[inline(always)]`. One that is not inlined is compiled without AVX2: it gives the same bits,
-//! many times slower. Prefer `for` loops to `map`, `fold` and `array::from_fn` for that reason.
+//! many times slower. Prefer `for` loops to `map`, `fold` and `array::from_fn` for that reason,
+//! and indices to `zip` in an innermost loop: a build without LTO makes a call to set one up.
 
 use core::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 
@@ -105,6 +106,20 @@ pub(crate) fn canonicalize(values: &mut [f64]) {
 
 /// The most lanes that a vector has on this target, for sizing scratch buffers.
 pub(crate) const MAX_WIDTH: usize = Unit::WIDTH;
+
+/// The values in a cache line.
+pub(crate) const CACHE_LINE: usize = 8;
+
+/// How many values `values` starts after a multiple of `block` values in memory.
+#[inline(always)]
+pub(crate) fn skew(values: &[f64], block: usize) -> usize {
+    (values.as_ptr().addr() / size_of::<f64>())
+        .checked_rem(block)
+        .unwrap_or(0)
+}
+
+/// [`Lanes::TUNED`] for the widest vectors of this target.
+pub(crate) const TUNED: bool = MAX_WIDTH > 1 || <f64 as Lanes>::TUNED;
 
 /// The instruction set that a call runs on. It changes the speed and never the result.
 #[derive(Clone, Copy, Debug)]
@@ -243,6 +258,7 @@ pub(crate) trait Lanes:
         self.store(Self::chunks_mut(values).0.first_mut()?);
         Some(())
     }
+
     #[inline(always)]
     fn abs(self) -> Self {
         self.and_bits(self.splat(f64::from_bits(u64::MAX >> 1)))

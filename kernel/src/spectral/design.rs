@@ -49,7 +49,7 @@ impl Response {
             return Err(Error::NotFinite);
         }
         Ok(Self::Shift {
-            steps: libm::fmod(steps, axis.len as f64),
+            steps: remainder(steps, axis.len as f64),
         })
     }
 
@@ -161,6 +161,21 @@ impl Response {
         }
         Some(())
     }
+}
+
+/// C's `fmod` for a finite `value` and a `modulus` from 1 up, in far less flash than `libm`'s.
+fn remainder(value: f64, modulus: f64) -> f64 {
+    let (mut rest, mut multiple) = (value.abs(), modulus);
+    while 2.0 * multiple <= rest {
+        multiple *= 2.0;
+    }
+    while multiple >= modulus {
+        if rest >= multiple {
+            rest -= multiple;
+        }
+        multiple *= 0.5;
+    }
+    rest.copysign(value)
 }
 
 fn power(base: f64, exponent: usize) -> f64 {

@@ -1,8 +1,13 @@
 //! The two formulas, and the loops that run them. Callers have checked the lengths.
 
+use core::num::NonZero;
+
 use super::{MAX_TAPS, Place, Stencil};
-use crate::lanes::{Lanes, Mask, canonicalize, dispatch};
+use crate::lanes::{CACHE_LINE, Lanes, Mask, TUNED, canonicalize, dispatch, skew};
 use crate::{Isa, canonical};
+
+/// Vectors a step.
+const UNROLL: usize = if TUNED { 4 } else { 1 };
 
 /// Evaluates `body` with the stencil's reach and parity. On vectors they are constants, so that
 /// loops over taps unroll; scalar code stays small instead.
@@ -20,34 +25,43 @@ macro_rules! with_shape {
     };
 }
 
-/// The central formula on the window `tap(0)..=tap(2 * reach)`.
+/// The central formula on the window `tap(0)..=tap(2 * reach)`, for `N` vectors at once.
 #[inline(always)]
-fn central<L: Lanes>(
+fn central<L: Lanes, const N: usize>(
     weights: &[f64],
     reach: usize,
     odd: bool,
-    tap: impl Fn(usize) -> Option<L>,
-) -> Option<L> {
-    let centre = tap(reach)?;
+    tap: impl Fn(usize) -> Option<[L; N]>,
+) -> Option<[L; N]> {
+    let mut sums = tap(reach)?;
     // An odd derivative gives the centre no weight, but is still missing where the centre is.
-    let mut sum = centre.splat(*weights.first()?) * centre;
-    for k in 1..reach + 1 {
-        let (after, before) = (tap(reach + k)?, tap(reach - k)?);
-        sum = sum + sum.splat(*weights.get(k)?) * if odd { after - before } else { after + before };
+    for sum in &mut sums {
+        *sum = sum.splat(*weights.first()?) * *sum;
     }
-    Some(sum)
+    for k in 1..reach + 1 {
+        let (weight, after, before) = (*weights.get(k)?, tap(reach + k)?, tap(reach - k)?);
+        for i in 0..N {
+            let pair = if odd {
+                after[i] - before[i]
+            } else {
+                after[i] + before[i]
+            };
+            sums[i] = sums[i] + pair.splat(weight) * pair;
+        }
+    }
+    Some(sums)
 }
 
 /// The one-sided formula, `depth` points from an end. `tap` counts from that end.
 #[inline(always)]
-fn one_sided<L: Lanes>(
+fn one_sided<L: Lanes, const N: usize>(
+    zero: L,
     stencil: &Stencil,
     depth: usize,
     last: bool,
-    tap: impl Fn(usize) -> Option<L>,
-) -> Option<L> {
-    let centre = tap(depth)?;
-    let mut sum = centre.splat(0.0);
+    tap: impl Fn(usize) -> Option<[L; N]>,
+) -> Option<[L; N]> {
+    let (centre, mut sums) = (tap(depth)?, [zero; N]);
     for (k, &weight) in stencil
         .ends
         .get(depth)?
@@ -55,13 +69,48 @@ fn one_sided<L: Lanes>(
         .iter()
         .enumerate()
     {
-        sum = sum + sum.splat(weight) * (tap(k)? - centre);
+        let sample = tap(k)?;
+        for i in 0..N {
+            sums[i] = sums[i] + zero.splat(weight) * (sample[i] - centre[i]);
+        }
     }
-    Some(if last && stencil.odd {
-        sum.splat(0.0) - sum
-    } else {
-        sum
-    })
+    if last && stencil.odd {
+        for sum in &mut sums {
+            *sum = zero - *sum;
+        }
+    }
+    Some(sums)
+}
+
+/// Where the taps of a window are.
+#[derive(Clone, Copy)]
+pub(super) enum Rows<'a> {
+    Listed(&'a [&'a [f64]]),
+    /// Tap `k` starts at `first + k * stride`, wrapping around the end of `values`.
+    Strided {
+        values: &'a [f64],
+        first: usize,
+        stride: usize,
+    },
+}
+
+impl<'a> Rows<'a> {
+    #[inline(always)]
+    fn get(self, tap: usize, len: usize) -> Option<&'a [f64]> {
+        match self {
+            Self::Listed(rows) => rows.get(tap)?.get(..len),
+            Self::Strided {
+                values,
+                first,
+                stride,
+            } => {
+                let start = first + tap * stride;
+                values
+                    .get(start.checked_sub(values.len()).unwrap_or(start)..)?
+                    .get(..len)
+            }
+        }
+    }
 }
 
 /// Fills `output` from the start of each of `rows`.
@@ -69,28 +118,27 @@ pub(super) fn combine(
     isa: Isa,
     stencil: &Stencil,
     place: Place,
-    rows: &[&[f64]],
+    rows: Rows<'_>,
     output: &mut [f64],
 ) {
-    let isa = if output.len() < isa.width() {
-        Isa::SCALAR
+    let nan = if output.len() >= UNROLL * isa.width() {
+        dispatch!(isa, |zero| combine_lanes::<_, UNROLL>(
+            zero, stencil, place, rows, output
+        ))
     } else {
-        isa
+        combine_lanes::<_, 1>(0.0, stencil, place, rows, output)
     };
-    if dispatch!(isa, |zero| combine_lanes(
-        zero, stencil, place, rows, output
-    )) == Some(true)
-    {
+    if nan == Some(true) {
         canonicalize(output);
     }
 }
 
 #[inline(always)]
-fn combine_lanes<L: Lanes>(
+fn combine_lanes<L: Lanes, const N: usize>(
     zero: L,
     stencil: &Stencil,
     place: Place,
-    rows: &[&[f64]],
+    rows: Rows<'_>,
     output: &mut [f64],
 ) -> Option<bool> {
     match place {
@@ -98,10 +146,11 @@ fn combine_lanes<L: Lanes>(
             let weights = stencil.central;
             let mut window: [&[f64]; MAX_TAPS] = [&[]; _];
             for k in 0..2 * reach + 1 {
-                *window.get_mut(k)? = rows.get(k)?.get(..output.len())?;
+                *window.get_mut(k)? = rows.get(k, output.len())?;
             }
-            fill(
+            fill::<L, N>(
                 zero,
+                window.get(reach)?,
                 output,
                 #[inline(always)]
                 |at| {
@@ -110,56 +159,92 @@ fn combine_lanes<L: Lanes>(
                         reach,
                         odd,
                         #[inline(always)]
-                        |k| zero.load_at(window.get(k)?, at),
+                        |k| vectors(zero, window.get(k)?, at),
                     )
                 },
             )
         }),
-        Place::End { depth, last } => fill(
-            zero,
-            output,
-            #[inline(always)]
-            |at| {
-                one_sided(
-                    stencil,
-                    depth,
-                    last,
-                    #[inline(always)]
-                    |k| {
-                        zero.load_at(
-                            rows.get(if last { stencil.end_taps - 1 - k } else { k })?,
-                            at,
-                        )
-                    },
-                )
-            },
-        ),
+        Place::End { depth, last } => {
+            let mut window: [&[f64]; MAX_TAPS] = [&[]; _];
+            for k in 0..stencil.end_taps {
+                *window.get_mut(k)? = rows.get(
+                    if last { stencil.end_taps - 1 - k } else { k },
+                    output.len(),
+                )?;
+            }
+            fill::<L, N>(
+                zero,
+                window[0],
+                output,
+                #[inline(always)]
+                |at| {
+                    one_sided(
+                        zero,
+                        stencil,
+                        depth,
+                        last,
+                        #[inline(always)]
+                        |k| vectors(zero, window.get(k)?, at),
+                    )
+                },
+            )
+        }
     }
 }
 
-/// Stores `value(at)` all along `output`, and tells whether there was a NaN.
+/// The `N` vectors from `row[at]` on.
 #[inline(always)]
-fn fill<L: Lanes>(zero: L, output: &mut [f64], value: impl Fn(usize) -> Option<L>) -> Option<bool> {
-    let mut nan = zero.nan_mask();
-    let mut at = 0;
-    let last = output.len().checked_sub(L::WIDTH)?;
-    if L::WIDTH > 1 {
-        while at + L::WIDTH <= last {
-            let (first, second) = (value(at)?, value(at + L::WIDTH)?);
-            first.store_at(output, at)?;
-            second.store_at(output, at + L::WIDTH)?;
-            nan = nan | first.unordered(second);
-            at += 2 * L::WIDTH;
+fn vectors<L: Lanes, const N: usize>(zero: L, row: &[f64], at: usize) -> Option<[L; N]> {
+    let (mut vectors, row) = ([zero; N], row.get(at..at + N * L::WIDTH)?);
+    for (i, vector) in vectors.iter_mut().enumerate() {
+        *vector = zero.load_at(row, i * L::WIDTH)?;
+    }
+    Some(vectors)
+}
+
+/// Stores `results(at)` all along `output`, and tells whether there was a NaN.
+///
+/// The first and last steps may overlap their neighbours, so that the others are aligned in
+/// `source`: there are more loads than stores.
+#[inline(always)]
+fn fill<L: Lanes, const N: usize>(
+    zero: L,
+    source: &[f64],
+    output: &mut [f64],
+    results: impl Fn(usize) -> Option<[L; N]>,
+) -> Option<bool> {
+    let size = N * L::WIDTH;
+    let last = output.len().checked_sub(size)?;
+    let mut next = size - skew(source, size.min(CACHE_LINE));
+    let (mut at, mut nan) = (0, zero.nan_mask());
+    loop {
+        let results = results(at)?;
+        let slots = output.get_mut(at..at + size)?;
+        for (i, result) in results.iter().enumerate() {
+            result.store_at(slots, i * L::WIDTH)?;
         }
+        for pair in results.chunks(2) {
+            nan = nan | pair.first()?.unordered(*pair.last()?);
+        }
+        if at == last {
+            return Some(nan.any());
+        }
+        at = next.min(last);
+        next += size;
     }
-    while at < output.len() {
-        // The last vector overlaps the one before it.
-        let result = value(at.min(last))?;
-        result.store_at(output, at.min(last))?;
-        nan = nan | result.nan_mask();
-        at += L::WIDTH;
-    }
-    Some(nan.any())
+}
+
+/// Matching pieces of up to `size` values. Unlike zipped chunks, this never divides or panics.
+#[inline(always)]
+pub(super) fn pieces<'a>(
+    mut input: &'a [f64],
+    mut output: &'a mut [f64],
+    size: usize,
+) -> impl Iterator<Item = (&'a [f64], &'a mut [f64])> {
+    core::iter::from_fn(move || {
+        let size = NonZero::new(size.min(input.len()))?.get();
+        Some((input.split_off(..size)?, output.split_off_mut(..size)?))
+    })
 }
 
 /// Writes the first and last `reach` points of each contiguous line.
@@ -174,13 +259,15 @@ fn line_ends_unrolled<L: Lanes>(
     input: &[f64],
     output: &mut [f64],
 ) -> Option<()> {
-    let len = stencil.len.max(1);
-    let lines = input.chunks(len).zip(output.chunks_mut(len));
+    let len = stencil.len;
+    let lines = pieces(input, output, len);
     if !stencil.periodic {
         for (line, output) in lines {
             for depth in 0..stencil.reach {
-                let first = one_sided(stencil, depth, false, |k| line.get(k).copied())?;
-                let last = one_sided(stencil, depth, true, |k| line.get(len - 1 - k).copied())?;
+                let [first] = one_sided(0.0, stencil, depth, false, |k| Some([*line.get(k)?]))?;
+                let [last] = one_sided(0.0, stencil, depth, true, |k| {
+                    Some([*line.get(len - 1 - k)?])
+                })?;
                 *output.get_mut(depth)? = canonical(first);
                 *output.get_mut(len - 1 - depth)? = canonical(last);
             }
@@ -197,12 +284,12 @@ fn line_ends_unrolled<L: Lanes>(
                 } else {
                     at - reach
                 };
-                let value = central(
+                let [value] = central(
                     &stencil.central,
                     reach,
                     odd,
                     #[inline(always)]
-                    |k| around(at + k),
+                    |k| Some([around(at + k)?]),
                 )?;
                 *output.get_mut(index)? = canonical(value);
             }

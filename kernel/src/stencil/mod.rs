@@ -22,6 +22,7 @@ use core::ops::Range;
 
 use crate::grid::Axis;
 use crate::{Error, Isa, Result};
+use loops::{Rows, pieces};
 use weights::weight;
 
 /// The highest derivative order.
@@ -33,7 +34,7 @@ pub const MAX_TAPS: usize = MAX_ORDER + MAX_ACCURACY;
 
 const MAX_REACH: usize = reach(MAX_ORDER, MAX_ACCURACY);
 /// Contiguous lines are taken about this many samples at a time, to mend their ends in cache.
-const SLAB: usize = 1024;
+const SLAB: usize = 2048;
 
 /// How many points a central stencil reads on each side.
 pub const fn reach(order: usize, accuracy: usize) -> usize {
@@ -150,13 +151,23 @@ impl Stencil {
             block * (SLAB / block.max(1)).max(1)
         } else {
             block
-        }
-        .max(1);
-        for (input, output) in input.chunks(size).zip(output.chunks_mut(size)) {
+        };
+        for (input, output) in pieces(input, output, size) {
             if inner == 1 {
                 // The central formula runs straight through all the lines; their ends are redone.
                 let interior = output.get_mut(self.reach..input.len() - self.reach);
-                self.interior(isa, input, interior.ok_or(Error::Length)?);
+                let rows = Rows::Strided {
+                    values: input,
+                    first: 0,
+                    stride: 1,
+                };
+                loops::combine(
+                    isa,
+                    self,
+                    Place::Central,
+                    rows,
+                    interior.ok_or(Error::Length)?,
+                );
                 loops::line_ends(isa, self, input, output);
             } else {
                 self.apply_range(isa, input, inner, 0..self.len, output)?;
@@ -181,7 +192,7 @@ impl Stencil {
         {
             return Err(Error::Length);
         }
-        let from = |index: usize| input.get(index * inner..).unwrap_or_default();
+
         let interior = self.reach..range.end.min(self.len - self.reach);
         let mut index = range.start;
         while index < range.end {
@@ -191,11 +202,13 @@ impl Stencil {
                 1
             };
             let part = output.split_off_mut(..count * inner).ok_or(Error::Length)?;
-            let mut rows: [&[f64]; MAX_TAPS] = [&[]; _];
-            for (row, tap) in rows.iter_mut().zip(self.taps(index)) {
-                *row = from(tap);
-            }
-            loops::combine(isa, self, self.place(index), &rows, part);
+            let first = self.taps(index).next().ok_or(Error::Length)? * inner;
+            let rows = Rows::Strided {
+                values: input,
+                first,
+                stride: inner,
+            };
+            loops::combine(isa, self, self.place(index), rows, part);
             index += count;
         }
         Ok(())
@@ -216,14 +229,8 @@ impl Stencil {
         {
             return Err(Error::Length);
         }
-        loops::combine(isa, self, self.place(index), rows, output);
+        loops::combine(isa, self, self.place(index), Rows::Listed(rows), output);
         Ok(())
-    }
-
-    /// The central formula, with `output[0]` centred on `input[reach]`.
-    fn interior(&self, isa: Isa, input: &[f64], output: &mut [f64]) {
-        let rows: [_; MAX_TAPS] = core::array::from_fn(|tap| input.get(tap..).unwrap_or_default());
-        loops::combine(isa, self, Place::Central, &rows, output);
     }
 
     fn place(&self, index: usize) -> Place {
