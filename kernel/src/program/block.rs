@@ -2,15 +2,13 @@
 
 use core::ops::Range;
 
+use super::pass::{Pass, Sign};
 use super::{Op, Program, Register, Size};
 use crate::lanes::{Lanes, dispatch};
 use crate::{Error, Isa, Result};
 
-/// More points in a block would push its registers out of the fastest cache.
-const MAX_BLOCK: usize = 512;
-
-/// Terms added in one pass over a block.
-const TERMS_A_PASS: usize = 6;
+/// Enough points to hide the cost of decoding instructions; more would leave the cache.
+const MAX_BLOCK: usize = 1024;
 
 /// Which sum of a program's terms to compute.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,7 +31,7 @@ impl Size {
         } else {
             MAX_BLOCK
         };
-        self.ops.saturating_mul(block + 1).saturating_add(block)
+        self.ops.saturating_mul(block + 1)
     }
 }
 
@@ -55,16 +53,15 @@ impl Program<'_> {
         if (0..self.inputs.len()).any(|index| input(index).len() != out.len()) {
             return Err(Error::Length);
         }
-        let (wanted, scratch) = scratch
+        let (wanted, registers) = scratch
             .split_at_mut_checked(self.ops.len())
             .ok_or(Error::Scratch)?;
-        let room = scratch.len().checked_div(self.ops.len() + 1).unwrap_or(0);
+        let room = registers.len().checked_div(self.ops.len()).unwrap_or(0);
         let stride = room.min(MAX_BLOCK).min(out.len().max(1));
-        let (ones, registers) = scratch.split_at_mut_checked(stride).ok_or(Error::Scratch)?;
+
         if stride == 0 {
             return Err(Error::Scratch);
         }
-        ones.fill(1.0);
         self.mark_wanted(sum, wanted).ok_or(Error::Program)?;
         for (index, out) in out.chunks_mut(stride).enumerate() {
             let block = Block {
@@ -75,7 +72,7 @@ impl Program<'_> {
             };
             block
                 .fill_registers(isa, wanted, registers)
-                .and_then(|()| block.add_terms(isa, sum, ones, registers, out))
+                .and_then(|()| block.add_terms(isa, sum, registers, out))
                 .ok_or(Error::Program)?;
         }
         Ok(())
@@ -88,16 +85,21 @@ impl Program<'_> {
             let Op::Term(register) = term else {
                 return None;
             };
-            let (negated, register) = match op(register)? {
-                Op::Neg(a) => (true, a),
-                _ => (false, register),
+            let (sign, register) = match op(register)? {
+                Op::Neg(a) => (Sign::Minus, a),
+                _ => (Sign::Plus, register),
             };
             let (factor, cofactor) = match op(register)? {
                 Op::Mul(a, b) => (a, Some(b)),
                 _ => (register, None),
             };
+            let sign = if sum == Sum::Magnitude {
+                Sign::Absolute
+            } else {
+                sign
+            };
             Some(Term {
-                negated,
+                sign,
                 factor,
                 cofactor,
             })
@@ -131,7 +133,7 @@ impl Program<'_> {
 
 /// `±factor * cofactor`.
 struct Term {
-    negated: bool,
+    sign: Sign,
     factor: Register,
     cofactor: Option<Register>,
 }
@@ -185,36 +187,18 @@ impl<'input> Block<'_, 'input> {
         Some(())
     }
 
-    fn add_terms(
-        &self,
-        isa: Isa,
-        sum: Sum,
-        ones: &[f64],
-        registers: &[f64],
-        out: &mut [f64],
-    ) -> Option<()> {
-        let magnitude = sum == Sum::Magnitude;
-        let mut pass = Pass {
-            products: [(ones, ones, 0.0); TERMS_A_PASS],
-            count: 0,
-            keep: f64::from_bits(u64::MAX >> u32::from(magnitude)),
-            first: true,
-        };
+    fn add_terms(&self, isa: Isa, sum: Sum, registers: &[f64], out: &mut [f64]) -> Option<()> {
+        let mut pass = Pass::new();
         for term in self.program.terms(sum) {
-            if pass.count == TERMS_A_PASS {
-                pass.run(isa, out)?;
-            }
-            let cofactor = term
-                .cofactor
-                .map_or(Some(ones), |b| self.read(registers, b))?;
-            let sign = if term.negated && !magnitude {
-                -0.0
-            } else {
-                0.0
+            let cofactor = match term.cofactor {
+                Some(register) => Some(self.read(registers, register)?),
+                None => None,
             };
-            *pass.products.get_mut(pass.count)? =
-                (self.read(registers, term.factor)?, cofactor, sign);
-            pass.count += 1;
+            pass.push(
+                isa,
+                (term.sign, self.read(registers, term.factor)?, cofactor),
+                out,
+            )?;
         }
         pass.run(isa, out)
     }
@@ -247,63 +231,4 @@ fn vectorised<L: Lanes>(zero: L, op: Op, a: &[f64], b: &[f64], out: &mut [f64]) 
         _ => return 0,
     }
     done
-}
-
-/// Adds a few products to a block, with the running sums in the CPU's registers.
-struct Pass<'a> {
-    /// Two factors, and a zero with the sign to give their product.
-    products: [(&'a [f64], &'a [f64], f64); TERMS_A_PASS],
-    count: usize,
-    /// The bits of a product to keep: all, or all but the sign.
-    keep: f64,
-    first: bool,
-}
-
-impl Pass<'_> {
-    fn run(&mut self, isa: Isa, out: &mut [f64]) -> Option<()> {
-        let done = match isa.0 {
-            Some(_) => dispatch!(isa, |zero| self.add::<_, 8>(zero, 0, out))?,
-            None => 0,
-        };
-        self.add::<_, 1>(0.0, done, out)?;
-        (self.count, self.first) = (0, false);
-        Some(())
-    }
-
-    /// Works from point `at` on, `N` vectors at a time, and returns the first point left.
-    #[inline(always)]
-    fn add<L: Lanes, const N: usize>(
-        &self,
-        zero: L,
-        mut at: usize,
-        out: &mut [f64],
-    ) -> Option<usize> {
-        let span = N * L::WIDTH;
-        let keep = zero.splat(self.keep);
-        while let Some(out) = out.get_mut(at..at + span) {
-            let out = L::chunks_mut(out).0;
-            // -0 is the identity of addition for either zero.
-            let mut sums = [zero.splat(-0.0); N];
-            if !self.first {
-                for (sum, out) in sums.iter_mut().zip(&*out) {
-                    *sum = zero.load(out);
-                }
-            }
-            for &(a, b, sign) in self.products.get(..self.count)? {
-                let (a, b) = (
-                    L::chunks(a.get(at..at + span)?).0,
-                    L::chunks(b.get(at..at + span)?).0,
-                );
-                for ((sum, a), b) in sums.iter_mut().zip(a).zip(b) {
-                    let product = zero.load(a) * zero.load(b);
-                    *sum = *sum + product.and_bits(keep).xor_bits(zero.splat(sign));
-                }
-            }
-            for (sum, out) in sums.iter().zip(out) {
-                sum.canonical().store(out);
-            }
-            at += span;
-        }
-        Some(at)
-    }
 }

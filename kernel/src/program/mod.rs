@@ -6,6 +6,7 @@
 mod block;
 mod encoding;
 mod op;
+mod pass;
 mod point;
 
 pub use block::Sum;
