@@ -3,6 +3,7 @@
 //! [`derive`] returns whole arrays. [`Sampler`] evaluates formulas of derivatives without
 //! storing them. A result that touches a missing sample is missing.
 
+mod correlation;
 mod operators;
 mod pieces;
 mod sampler;

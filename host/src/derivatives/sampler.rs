@@ -5,10 +5,12 @@ use std::sync::Mutex;
 use super::Scheme;
 use super::operators::{Method, Operators};
 use super::windows::{self, Spacing};
+use crate::error::ensure;
 use crate::json::{Map, Value, object};
+use crate::kernel::canonical;
 use crate::kernel::grid::Grid;
 use crate::kernel::program::Input;
-use crate::kernel::weak::Layout;
+use crate::kernel::weak::{Layout, Windows};
 use crate::objects::{Backend, FieldBatch};
 use crate::{Result, Trajectory};
 
@@ -38,6 +40,8 @@ pub(super) struct Settings {
     pub accuracy: Option<usize>,
     /// The most accuracy to choose where none is asked for.
     pub best_accuracy: usize,
+    /// What the windows start from; empty unless the backend is weak.
+    pub half_widths: Vec<usize>,
     pub halvings: u32,
     pub spacing: Spacing,
 }
@@ -48,13 +52,16 @@ impl Sampler {
         let grid = field.grid()?;
         let missing = field.missing_count();
         let axes = field.axis_names();
+        let backend = scheme.backend_for(&grid, &axes, inputs, missing > 0)?;
+        let half_widths = (backend == Backend::Weak).then(|| windows::half_widths(field, &grid));
         let mut sampler = Self::build(Settings {
-            backend: scheme.backend_for(&grid, &axes, inputs, missing > 0)?,
+            backend,
             grid,
             axes,
             inputs: inputs.to_vec(),
             accuracy: scheme.accuracy,
             best_accuracy: 8,
+            half_widths: half_widths.unwrap_or_default(),
             halvings: 0,
             spacing: Spacing::Strided(1),
         })?;
@@ -70,15 +77,9 @@ impl Sampler {
 
     fn build(settings: Settings) -> Result<Self> {
         let operators = Operators::new(&settings)?;
-        let Settings {
-            grid,
-            axes,
-            halvings,
-            spacing,
-            ..
-        } = &settings;
+
         let layout = (settings.backend == Backend::Weak)
-            .then(|| windows::layout(grid, axes, &operators.reaches(), *halvings, *spacing))
+            .then(|| windows::layout(&settings, &operators.reaches()))
             .transpose()?;
         Ok(Self {
             settings,
@@ -96,6 +97,12 @@ impl Sampler {
 
     /// The same plan for another grid, such as this one with an axis no longer periodic.
     pub fn on_grid(&self, grid: &Grid) -> Result<Self> {
+        let rank = self.settings.axes.len();
+        ensure!(
+            grid.axes().len() == rank,
+            shape,
+            "the plan is for {rank} axes; give a grid with as many"
+        );
         self.with(|settings| settings.grid = *grid)
     }
 
@@ -181,7 +188,7 @@ impl Sampler {
             for &factor in &products[index] {
                 out.iter_mut()
                     .zip(piece.input(factor))
-                    .for_each(|(out, factor)| *out *= factor);
+                    .for_each(|(out, factor)| *out = canonical(*out * factor));
             }
             Ok(())
         })?;
@@ -208,7 +215,7 @@ impl Sampler {
 
     /// The size of the windows along each axis, in samples; `None` unless the plan is weak.
     pub(crate) fn describe_windows(&self) -> Option<Map> {
-        let describe = |(windows, name): (&crate::kernel::weak::Windows, &&str)| {
+        let describe = |(windows, name): (&Windows, &&str)| {
             let sizes = object! {
                 "half_width": windows.half_width(),
                 "stride": windows.stride(),

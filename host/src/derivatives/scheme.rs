@@ -44,9 +44,12 @@ impl Scheme {
             );
         }
         let axes = || names.iter().copied().zip(grid.axes()).enumerate();
+        let differentiates = |axis: usize| inputs.iter().any(|input| input.orders()[axis] > 0);
         let (mut periodic, mut bounded) = (Vec::new(), Vec::new());
         for (index, (name, axis)) in axes() {
-            let is_used = inputs.iter().any(|input| input.orders()[index] > 0);
+            // With only derivatives in time, the space axes still tell which backend the data suit.
+            let is_used = differentiates(index)
+                || axes().all(|(other, (name, _))| name == "t" || !differentiates(other));
             if is_used && name != "t" {
                 if axis.periodic {
                     &mut periodic

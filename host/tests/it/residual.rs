@@ -75,6 +75,20 @@ fn the_weak_form_averages_noise_away() {
 }
 
 #[test]
+fn windows_do_not_average_a_fast_wave_away() {
+    let mut random = Random::new(3);
+    let axes = [(Time, interval(700, 0.0, 4.0)), (X, circle(800))];
+    let mut parts = sample(&axes, |p| [5.0 + sin(50.0 * (p[1] - p[0]))]).into_parts();
+    parts
+        .values
+        .data_mut()
+        .iter_mut()
+        .for_each(|u| *u += 0.01 * random.normal());
+    let field = FieldBatch::new(parts).unwrap();
+    assert!(relative(&field, "u_t + u_x = 0", Scheme::WEAK) < 0.01);
+}
+
+#[test]
 fn systems_and_variable_coefficients_work_in_three_dimensions() {
     let axes = [
         (Time, interval(16, 1.0, 1.5)),
