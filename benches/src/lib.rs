@@ -4,6 +4,7 @@
 
 mod json;
 mod numerics;
+mod residual;
 
 use std::collections::BTreeMap;
 use std::str::FromStr;
@@ -14,6 +15,7 @@ pub type Job = Box<dyn FnMut(&mut Vec<f64>)>;
 /// Sets up the job called `name`. The setup is not timed.
 pub fn job(name: &str, input: Vec<f64>, options: &Options) -> Job {
     let setup = match name {
+        "burgers" => residual::burgers,
         "json-read" => json::read,
         "json-write" => json::write,
         "norm" => numerics::norm,
