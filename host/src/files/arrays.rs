@@ -153,7 +153,7 @@ impl ArrayFile {
             .collect();
         match self.entries.len() {
             0 => names.push("no arrays".into()),
-            ..=SHOWN => {}
+            1..=SHOWN => {}
             all => names.push(format!("and {} more", all - SHOWN)),
         }
         format!("the file holds {}", names.join(", "))

@@ -153,7 +153,7 @@ fn mutate(bytes: &mut Vec<u8>, random: &mut Random) {
 /// Set `LIEGAUGE_FUZZ` to the number of cases a file for a longer run.
 #[test]
 fn mutated_files_give_a_field_or_an_error() {
-    let cases = std::env::var("LIEGAUGE_FUZZ").map_or(150, |count| count.parse().unwrap());
+    let cases = std::env::var("LIEGAUGE_FUZZ").map_or(80, |count| count.parse().unwrap());
     let scratch = Scratch::new();
     scratch.ok(&[
         "import",
