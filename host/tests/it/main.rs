@@ -4,6 +4,7 @@
 mod support;
 
 mod algebras;
+mod claims;
 mod decode;
 mod derivatives;
 mod equations;
@@ -18,3 +19,5 @@ mod output;
 mod report;
 mod residual;
 mod sampled;
+mod transform;
+mod verify;
