@@ -5,6 +5,7 @@
 mod json;
 mod numerics;
 mod residual;
+mod sweep;
 
 use std::collections::BTreeMap;
 use std::str::FromStr;
@@ -22,6 +23,7 @@ pub fn job(name: &str, input: Vec<f64>, options: &Options) -> Job {
         "realfft" => numerics::realfft,
         "spectral" => numerics::spectral,
         "stencil" => numerics::stencil,
+        "sweep" => sweep::sweep,
         _ => panic!("no job is called {name}"),
     };
     setup(input, options)

@@ -8,7 +8,7 @@ use crate::random::Random;
 use crate::{Array, Result};
 
 /// The most points kept along each axis, for grids of one to four axes.
-const SIDES: [usize; 4] = [1 << 20, 2048, 64, 32];
+const SIDES: [usize; 4] = [1 << 20, 2048, 48, 24];
 /// The block is the liveliest of this many seeded ones, so that it does not miss a pulse.
 const CANDIDATES: usize = 8;
 

@@ -1,14 +1,16 @@
 //! The checks that judge one generator.
 
 use super::claim::{Band, Check, CheckKind, Status};
-use super::trial::{BAND, Reading, Record};
+use super::meter::Reading;
+use super::trial::{BAND, Record};
 use super::{Source, percent, setting_text};
 use crate::Result;
 use crate::discover;
 use crate::json::{number, numbers, object};
 use crate::kernel::NAN;
 use crate::kernel::sweep::{Class, classify};
-use crate::verify::{EPSILONS, Outcome, compared_share, median_of_present};
+use crate::linalg::largest;
+use crate::verify::{EPSILONS, Outcome, Outcomes, compared_share, median_of_present};
 
 /// The defect that a symmetry of a given equation may have.
 const DEFECT: f64 = 1e-6;
@@ -18,10 +20,11 @@ const MOST_UNCERTAINTY: f64 = 0.02;
 const COMPARED: f64 = 0.02;
 /// The contract's bound on a curve that has not failed.
 const BOUND: f64 = 0.1;
-/// A symmetry carries the data's own residual along, which changes it by less than this multiple.
-const CARRIED: f64 = 2.0;
-/// Random generators must do worse by this factor.
-const MARGIN: f64 = 2.0;
+/// Moving the data's own residual to other windows changes it by less than this multiple.
+const NOISE_CARRIED: f64 = 2.5;
+/// Random generators must add this many times more to the residual than the generator does, and
+/// this multiple of the data's own residual.
+const MARGIN: (f64, f64) = (2.0, 0.5);
 
 fn median(step: &[Outcome<Reading>], figure: fn(&Reading) -> f64) -> f64 {
     median_of_present(step.iter().map(|outcome| figure(&outcome.value)))
@@ -31,8 +34,15 @@ fn error(step: &[Outcome<Reading>]) -> f64 {
     median(step, |reading| reading.error)
 }
 
-fn last(steps: &[Vec<Outcome<Reading>>]) -> &[Outcome<Reading>] {
-    &steps[steps.len() - 1]
+/// The medians over the trajectories, at the largest step.
+fn last(steps: &[Vec<Outcome<Reading>>]) -> Reading {
+    let step = &steps[steps.len() - 1];
+    Reading {
+        error: error(step),
+        residual: median(step, |reading| reading.residual),
+        growth: median(step, |reading| reading.growth),
+        motion: median(step, |reading| reading.motion),
+    }
 }
 
 pub(super) fn curve(record: &Record) -> Vec<f64> {
@@ -57,13 +67,8 @@ pub(super) fn band(nuisances: &[Record]) -> Band {
 /// The check of generator `index`, and the source on which it does worst.
 pub(super) fn defect(sources: &[Source], index: usize) -> Result<(Check, usize)> {
     let mut worst = (0, -1.0, DEFECT);
-    for (
-        place,
-        Source {
-            evidence, frame, ..
-        },
-    ) in sources.iter().enumerate()
-    {
+    for (place, source) in sources.iter().enumerate() {
+        let (evidence, frame) = (source.evidence, &source.frame);
         let generator = evidence.generators[index].normalized()?;
         let defect = discover::defect(evidence.equation, &generator, frame)?;
         let tolerance = evidence
@@ -76,28 +81,19 @@ pub(super) fn defect(sources: &[Source], index: usize) -> Result<(Check, usize)>
         }
     }
     let (place, defect, tolerance) = worst;
-    let setting = sources[place].evidence.equation.parameters();
+    let setting = &sources[place].evidence.setting();
     let outcome = if defect > tolerance {
-        let at = if sources.len() > 1 && !setting.is_empty() {
-            format!(" at {}", setting_text(setting))
-        } else {
-            String::new()
-        };
-        let share = percent(defect);
+        let differs = sources.len() > 1 && !setting.is_empty();
+        let at = differs.then(|| format!(" at {}", setting_text(setting)));
+        let (at, share) = (at.unwrap_or_default(), percent(defect));
+        let why = format!("{share} of the change in the terms does not cancel");
         (
             Status::Fail,
-            format!(
-                "it is not a symmetry of the equation{at}: {share} of the change in the terms does not cancel"
-            ),
+            format!("it is not a symmetry of the equation{at}: {why}"),
         )
     } else if tolerance > MOST_UNCERTAINTY {
-        (
-            Status::Inconclusive,
-            format!(
-                "the fitted equation is uncertain by {}, too much to tell a symmetry",
-                percent(tolerance)
-            ),
-        )
+        let why = format!("the fitted equation is uncertain by {}", percent(tolerance));
+        (Status::Inconclusive, why + ", too much to tell a symmetry")
     } else {
         (Status::Pass, "it meets the infinitesimal criterion".into())
     };
@@ -106,120 +102,99 @@ pub(super) fn defect(sources: &[Source], index: usize) -> Result<(Check, usize)>
 }
 
 pub(super) fn sweep(record: &Record) -> Result<Check> {
-    let (curve, largest_step) = (curve(record), last(&record.clean));
+    let (curve, reading) = (curve(record), last(&record.clean));
     let shares: Vec<f64> = record.clean.iter().map(compared_share).collect();
-    let (class, peak) = (
-        classify(&curve)?,
-        crate::linalg::largest(curve.iter().copied()),
+    let (class, peak) = (classify(&curve)?, largest(curve.iter().copied()));
+    let changes = format!(
+        "its flow changes the residual by {} of the terms",
+        percent(peak)
     );
-    let residual = median(largest_step, |reading| reading.residual);
-    let motion = median(largest_step, |reading| reading.motion);
-    let outcome = if shares.iter().any(|&share| share < COMPARED)
-        || curve.iter().any(|error| error.is_nan())
-    {
-        (Status::Inconclusive, "too little is left to compare: the flow leaves the data, folds them, or meets missing samples".into())
-    } else if class == Class::Failed && peak > CARRIED * residual {
+    let is_noise = reading.growth <= BOUND && peak <= NOISE_CARRIED * reading.residual;
+    let is_starved = shares.iter().any(|&share| share < COMPARED);
+    let outcome = if is_starved || curve.iter().any(|error| error.is_nan()) {
+        let why = "the flow leaves the data, folds them, or meets missing samples";
         (
-            Status::Fail,
-            format!(
-                "its flow changes the residual by {} of the equation's terms",
-                percent(peak)
-            ),
+            Status::Inconclusive,
+            format!("too little is left to compare: {why}"),
         )
+    } else if class == Class::Failed && !is_noise {
+        (Status::Fail, changes)
+    } else if reading.motion <= 1.0 {
+        let why = "its flow does not move these data, so they cannot test it";
+        (Status::Inconclusive, why.into())
     } else if class == Class::Failed {
-        (
-            Status::Inconclusive,
-            format!(
-                "the data's own residual, {} of the terms, hides what the flow does",
-                percent(residual)
-            ),
-        )
-    } else if motion > 1.0 {
-        (
-            Status::Pass,
-            format!(
-                "its flow changes the residual by at most {} of the terms",
-                percent(peak)
-            ),
-        )
+        (Status::Pass, changes + ", by moving the data's own noise")
     } else {
-        (
-            Status::Inconclusive,
-            "its flow does not move these data, so they cannot test it".into(),
-        )
+        (Status::Pass, changes)
     };
     let figures = object! {
         "epsilon_values": numbers(&EPSILONS),
         "error_curve": numbers(&curve),
         "classification": class.name(),
         "compared_share": numbers(&shares),
-        "relative_residual": number(residual),
-        "motion": number(motion),
+        "relative_residual": number(reading.residual),
+        "growth": number(reading.growth),
+        "motion": number(reading.motion),
     };
     Ok(Check::new(CheckKind::Sweep, outcome, figures))
 }
 
 pub(super) fn noise(record: &Record, level: f64) -> Check {
-    let step = last(&record.noisy);
-    let (error, residual) = (error(step), median(step, |reading| reading.residual));
-    let (added, changed) = (percent(level), percent(error));
-    let outcome = if error <= BOUND || error <= CARRIED * residual {
-        (
-            Status::Pass,
-            format!(
-                "with {added} noise added, the flow changes the residual by {changed} of the terms"
-            ),
-        )
-    } else if error.is_nan() {
-        (
-            Status::Inconclusive,
-            format!("with {added} noise added, nothing is left to compare"),
-        )
+    let Reading {
+        error,
+        residual,
+        growth,
+        ..
+    } = last(&record.noisy);
+    let with = format!("with {} more noise", percent(level));
+    let adds = format!(
+        "{with}, its flow adds {} of the terms to the residual",
+        percent(growth)
+    );
+    let outcome = if growth.is_nan() {
+        (Status::Inconclusive, with + ", nothing is left to compare")
+    } else if growth <= BOUND || growth <= residual {
+        (Status::Pass, adds)
     } else {
-        (
-            Status::Fail,
-            format!(
-                "with {added} noise added, the flow changes the residual by {changed} of the terms, more than the noise explains"
-            ),
-        )
+        (Status::Fail, adds)
     };
-    let figures = object! { "level": number(level), "error": number(error), "relative_residual": number(residual) };
+    let figures = object! {
+        "level": number(level),
+        "error": number(error),
+        "relative_residual": number(residual),
+        "growth": number(growth),
+    };
     Check::new(CheckKind::Noise, outcome, figures)
 }
 
 pub(super) fn nuisance(record: &Record, nuisances: &[Record], band: &Band) -> Check {
-    let (own, theirs) = (error(last(&record.clean)), band.median[1]);
-    let noisy = (
-        error(last(&record.noisy)),
-        median_of_present(nuisances.iter().map(|r| error(last(&r.noisy)))),
+    let baseline = |steps: fn(&Record) -> &Outcomes<Reading>| {
+        median_of_present(nuisances.iter().map(|record| last(steps(record)).growth))
+    };
+    let (own, theirs) = (last(&record.clean), baseline(|record| &record.clean));
+    let both = format!(
+        "random generators add {} of the terms to the residual, and it adds {}",
+        percent(theirs),
+        percent(own.growth)
     );
-    let (own_text, their_text) = (percent(own), percent(theirs));
-    let outcome = if theirs > MARGIN * own {
-        (
-            Status::Pass,
-            format!(
-                "random generators change the residual by {their_text} of the terms, against its {own_text}"
-            ),
-        )
-    } else if (own + theirs).is_nan() {
-        (
-            Status::Inconclusive,
-            "nothing is left to compare with random generators".into(),
-        )
+    let outcome = if theirs > MARGIN.0 * own.growth && theirs > MARGIN.1 * own.residual {
+        (Status::Pass, both)
+    } else if (own.growth + theirs).is_nan() {
+        let why = "nothing is left to compare with random generators";
+        (Status::Inconclusive, why.into())
     } else {
         (
             Status::Inconclusive,
-            format!(
-                "it does not clearly beat random generators: {own_text} of the terms against their {their_text}"
-            ),
+            format!("it does not stand out from chance: {both}"),
         )
     };
     let figures = object! {
-        "error": number(own),
-        "required_ratio": MARGIN,
+        "growth": number(own.growth),
+        "baseline_growth": number(theirs),
+        "required_ratio": MARGIN.0,
+        "growth_with_noise": number(last(&record.noisy).growth),
+        "baseline_growth_with_noise": number(baseline(|record| &record.noisy)),
         "baseline": band.to_dict(),
-        "error_with_noise": number(noisy.0),
-        "baseline_with_noise": number(noisy.1),
     };
     Check::new(CheckKind::Nuisance, outcome, figures)
 }

@@ -6,6 +6,7 @@
 mod block;
 mod checks;
 mod claim;
+mod meter;
 mod noise;
 mod solution;
 mod split;
@@ -48,6 +49,17 @@ pub struct Evidence<'a> {
     pub generators: &'a [Generator],
     /// The trajectories that took part in any fit, of the equation or of a generator.
     pub fitted: &'a [usize],
+}
+
+impl Evidence<'_> {
+    /// The equation's parameters or, if its text names none, the data's own tags.
+    fn setting(&self) -> Parameters {
+        let tags = self.field.parameters();
+        match self.equation.parameters() {
+            none if none.is_empty() => tags.map(|(name, value)| (name.into(), value)).collect(),
+            named => named.clone(),
+        }
+    }
 }
 
 /// The choices behind a claim. Every claim records them.

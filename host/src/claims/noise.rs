@@ -24,9 +24,15 @@ pub(super) fn probes(grid: &Grid) -> impl Iterator<Item = usize> + use<> {
     (0..grid.points()).step_by(step.unwrap_or(1))
 }
 
+/// The [`level`] of each field.
+pub(super) fn levels(trajectory: &Trajectory) -> Vec<f64> {
+    let planes = trajectory.planes.iter();
+    planes.map(|plane| level(&trajectory.grid, plane)).collect()
+}
+
 /// The deviation of the white noise in `samples`: as much as even the smoothest axis shows, and
 /// at least their rounding error.
-pub(super) fn level(grid: &Grid, samples: &[f64]) -> f64 {
+fn level(grid: &Grid, samples: &[f64]) -> f64 {
     let along = |axis| {
         let lines = grid.lines(axis).ok()?;
         let room = lines.axis.len.checked_sub(DIFFERENCE.len())?;

@@ -23,6 +23,10 @@ const DROWNED: f64 = 0.3;
 const MOSTLY_NOISE: f64 = 0.5;
 /// A term is misweighted if the data want it changed by this share, and by this many standard errors.
 const MISWEIGHTED: (f64, f64) = (0.2, 5.0);
+/// On few windows, it is enough that the change removes this share of the residual's squares.
+const NEARLY_ALL: f64 = 0.95;
+/// A change below this share of the terms may be the stencils' own error.
+const NEGLIGIBLE: f64 = 1e-4;
 /// Windows overlap, so that about this many of them hold one independent value.
 const WINDOWS_A_VALUE: f64 = 16.0;
 
@@ -48,10 +52,7 @@ impl Finding {
         random: Random,
     ) -> Result<Self> {
         let (grid, planes) = (&trajectory.grid, &trajectory.planes);
-        let noise: Vec<f64> = planes
-            .iter()
-            .map(|plane| noise::level(grid, plane))
-            .collect();
+        let noise = noise::levels(trajectory);
         let deviation: Vec<f64> = planes
             .iter()
             .map(|plane| noise::deviation(grid, plane))
@@ -185,7 +186,8 @@ impl Member {
     /// The term whose rescaling removes most of the residual, and its factor, if the data clearly
     /// want one. This finds a wrong coefficient even in a term that is small.
     fn misweighted(&self, tolerance: f64) -> Option<(usize, f64)> {
-        let unexplained = dot(&self.total, &self.total) * WINDOWS_A_VALUE / self.total.len() as f64;
+        let (energy, windows) = (dot(&self.total, &self.total), self.total.len() as f64);
+        let significant = MISWEIGHTED.1 * MISWEIGHTED.1 * energy * WINDOWS_A_VALUE / windows;
         let candidates = self
             .terms
             .iter()
@@ -197,7 +199,8 @@ impl Member {
                 let excess = (dot(&self.total, term) - dot(&self.total_change, change)) / signal;
                 let removed = excess * excess * signal;
                 let clear = excess.abs() > MISWEIGHTED.0 + tolerance
-                    && removed > MISWEIGHTED.1 * MISWEIGHTED.1 * unexplained;
+                    && (removed > significant || removed > NEARLY_ALL * energy)
+                    && removed > NEGLIGIBLE * NEGLIGIBLE * windows;
                 (signal > 4.0 * noise && clear).then_some((removed, index, 1.0 - excess))
             });
         // Two terms may be equally to blame, and rounding must not choose between them.

@@ -10,8 +10,9 @@ use crate::json::object;
 /// The contract's least numbers of unseen initial conditions and parameter settings.
 const TRAJECTORIES: usize = 3;
 const SETTINGS: usize = 2;
-/// Trajectories differ if they do so by this multiple of their noise, and this share of their deviation.
-const DISTINCT: (f64, f64) = (2.0, 1e-3);
+/// Trajectories differ if they do so by more than the sum, over both, of this multiple of the noise
+/// and this share of the deviation.
+const DISTINCT: (f64, f64) = (1.5, 1e-3);
 
 /// The trajectories that the sweeps run on.
 pub(super) struct Split {
@@ -51,8 +52,7 @@ impl Print {
 
     fn repeats(&self, other: &Self) -> bool {
         let mut fields = self.fields.iter().zip(&other.fields);
-        self.shape == other.shape
-            && !fields.any(|((a, p), (b, q))| rms_difference(a, b) > (p + q) * 0.75)
+        self.shape == other.shape && !fields.any(|((a, p), (b, q))| rms_difference(a, b) > p + q)
     }
 }
 
@@ -96,9 +96,9 @@ impl Split {
             .zip(&tested)
             .filter(|(_, tested)| !tested.is_empty())
         {
-            let setting = source.evidence.equation.parameters();
-            if !setting.is_empty() && !settings.contains(setting) {
-                settings.push(setting.clone());
+            let setting = source.evidence.setting();
+            if !setting.is_empty() && !settings.contains(&setting) {
+                settings.push(setting);
             }
         }
         let was_fitted = |setting: &&Parameters| {
@@ -106,7 +106,7 @@ impl Split {
                 .iter()
                 .map(|source| &source.evidence)
                 .filter(|e| !e.fitted.is_empty());
-            fits.any(|evidence| evidence.equation.parameters() == *setting)
+            fits.any(|evidence| evidence.setting() == **setting)
         };
         let unseen_settings = settings
             .iter()

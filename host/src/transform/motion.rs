@@ -42,8 +42,23 @@ pub(crate) fn variables_of(field: &FieldBatch) -> Result<Variables> {
 
 impl Motion {
     pub fn new(generator: &Generator, field: &FieldBatch) -> Result<Self> {
-        let (variables, original) = (variables_of(field)?, field.grid()?);
-        let generator = generator.over(&variables)?;
+        let variables = variables_of(field)?;
+        // Far from the origin, a polynomial's terms cancel and leave rounding noise in the flow.
+        let mut frame = Frame::identity(&variables);
+        for (axis, centre) in field.grid()?.axes().iter().zip(&mut frame.centre) {
+            if axis.start.abs() > 2.0 * axis.period().abs() {
+                *centre = axis.start;
+            }
+        }
+        Self::centred(
+            &generator.over(&variables)?.in_frame(&frame),
+            field,
+            &frame.centre,
+        )
+    }
+
+    /// For a generator over the field's variables, with each axis measured from its `centres` entry.
+    pub fn centred(generator: &Generator, field: &FieldBatch, centres: &[f64]) -> Result<Self> {
         ensure!(
             generator.degree() <= flow::MAX_DEGREE,
             scope,
@@ -51,15 +66,12 @@ impl Motion {
             generator.degree(),
             flow::MAX_DEGREE
         );
-        // Far from the origin, a polynomial's terms cancel and leave rounding noise in the flow.
-        let mut frame = Frame::identity(&variables);
+        let original = field.grid()?;
         let mut axes: Vec<Axis> = original.axes().to_vec();
-        for (axis, centre) in axes.iter_mut().zip(&mut frame.centre) {
-            if axis.start.abs() > 2.0 * axis.period().abs() {
-                *centre = std::mem::take(&mut axis.start);
-            }
-        }
-        let mut centred: Vec<_> = generator.in_frame(&frame).terms().collect();
+        axes.iter_mut()
+            .zip(centres)
+            .for_each(|(axis, centre)| axis.start -= centre);
+        let mut centred: Vec<_> = generator.terms().collect();
         centred.sort_by_key(|&(component, monomial, _)| (monomial, component));
         let terms = (centred.iter())
             .map(|(component, monomial, c)| Term::new(*component, *c, &monomial.powers))

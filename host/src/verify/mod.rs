@@ -18,7 +18,7 @@
 mod sweep;
 mod verification;
 
-pub(crate) use sweep::{Outcome, Outcomes, Pair, Sweep, compared_share, median_of_present};
+pub(crate) use sweep::{Outcome, Outcomes, Pair, Sweep, compared_share, median_of_present, pool};
 pub use verification::Verification;
 
 use crate::algebra::Generator;
@@ -95,7 +95,7 @@ pub fn pooled_reports(subjects: &[Subject], epsilons: &[f64]) -> Result<Vec<Veri
         "every trajectory is left out; keep at least one"
     );
     let task = Task::new("verifying", trajectories * count * epsilons.len());
-    let mut pooled = vec![(true, vec![Vec::new(); epsilons.len()]); count];
+    let mut pooled = vec![(true, Vec::new()); count];
     let mut is_weak = true;
     for subject @ &Subject {
         field,
@@ -118,10 +118,7 @@ pub fn pooled_reports(subjects: &[Subject], epsilons: &[f64]) -> Result<Vec<Veri
         let found = sweep.run(&plan, &motions, &task)?;
         for (((translation, steps), found), motion) in pooled.iter_mut().zip(found).zip(&motions) {
             *translation &= motion.is_uniform_translation();
-            steps
-                .iter_mut()
-                .zip(found)
-                .for_each(|(step, found)| step.extend(found));
+            pool(steps, found);
         }
     }
     let report = |((translation, steps), generator): ((bool, Outcomes<f64>), &Generator)| {

@@ -47,6 +47,14 @@ pub(crate) struct Outcome<T> {
 /// The outcomes of one motion: a list for each step, with one entry a trajectory.
 pub(crate) type Outcomes<T> = Vec<Vec<Outcome<T>>>;
 
+/// Adds the trajectories of `more` to those of `pooled`.
+pub(crate) fn pool<T>(pooled: &mut Outcomes<T>, more: Outcomes<T>) {
+    pooled.resize_with(more.len(), Vec::new);
+    for (step, more) in pooled.iter_mut().zip(more) {
+        step.extend(more);
+    }
+}
+
 /// The median of the values that are not NaN; NaN if there is none.
 pub(crate) fn median_of_present(values: impl IntoIterator<Item = f64>) -> f64 {
     let present: Vec<f64> = values.into_iter().filter(|value| !value.is_nan()).collect();

@@ -16,7 +16,12 @@ fn data(name: &str, noise: f64) -> (FieldBatch, Equation) {
 }
 
 fn judge(field: &FieldBatch, equation: &Equation, generators: &[Generator]) -> Vec<Claim> {
-    let evidence = Evidence { field, equation, generators, fitted: &[] };
+    let evidence = Evidence {
+        field,
+        equation,
+        generators,
+        fitted: &[],
+    };
     claims::judge(&[evidence], &Controls::default()).unwrap()
 }
 
@@ -34,12 +39,20 @@ fn false_generators(equation: &Equation, algebra: &[Generator], strays: usize) -
     let single = |term| Generator::from_terms(variables.clone(), [term]).unwrap();
     let mut all = parse(equation, "x*dx; (1 + 0.001*x)*dx");
     for generator in algebra {
-        all.extend(generator.terms().map(|term| generator.plus(0.05, &single(term))));
+        all.extend(
+            generator
+                .terms()
+                .map(|term| generator.plus(0.05, &single(term))),
+        );
     }
     let (count, mut random) = (variables.names().len(), Random::new(6));
     let monomials = Monomial::up_to(2, count);
     for _ in 0..strays {
-        let term = (random.below(count), monomials[random.below(monomials.len())], 1.0);
+        let term = (
+            random.below(count),
+            monomials[random.below(monomials.len())],
+            1.0,
+        );
         let size = libm::pow(10.0, random.uniform(-3.0, 0.0));
         all.push(algebra[random.below(algebra.len())].plus(size, &single(term)));
     }
@@ -54,9 +67,18 @@ fn check_model(name: &str, noise: f64, strays: usize) -> usize {
     let wrong = false_generators(&equation, &algebra, strays);
     let claims = judge(&field, &equation, &[algebra.as_slice(), &wrong].concat());
     for (index, claim) in claims.iter().enumerate() {
-        let expected = if index < algebra.len() { Verdict::Valid } else { Verdict::Rejected };
-        let Claim { generator, reason, .. } = claim;
-        assert_eq!(claim.verdict, expected, "{name} at noise {noise}: {generator}: {reason}");
+        let expected = if index < algebra.len() {
+            Verdict::Valid
+        } else {
+            Verdict::Rejected
+        };
+        let Claim {
+            generator, reason, ..
+        } = claim;
+        assert_eq!(
+            claim.verdict, expected,
+            "{name} at noise {noise}: {generator}: {reason}"
+        );
     }
     wrong.len()
 }
@@ -72,7 +94,10 @@ fn true_generators_are_valid_and_near_misses_rejected() {
 #[ignore = "slow"]
 fn the_same_on_every_model() {
     for noise in [0.0, 0.01] {
-        let tried: usize = MODELS.iter().map(|model| check_model(model.name, noise, 6)).sum();
+        let tried: usize = MODELS
+            .iter()
+            .map(|model| check_model(model.name, noise, 6))
+            .sum();
         assert!(tried >= 200, "{tried}");
     }
 }
@@ -92,20 +117,53 @@ fn data_that_show_nothing_validate_nothing() {
     let mut single = Recipe::new("burgers").unwrap();
     single.batch = 1;
     let cases = [
-        (with_samples(&field, |_| random.normal()), burgers.clone(), "mostly noise"),
+        (
+            with_samples(&field, |_| random.normal()),
+            burgers.clone(),
+            "mostly noise",
+        ),
         (with_samples(&field, |_| 0.0), burgers.clone(), "constant"),
         (with_samples(&field, |_| 0.7), burgers.clone(), "constant"),
-        (with_samples(&field, |_| f64::NAN), burgers.clone(), "missing"),
+        (
+            with_samples(&field, |_| f64::NAN),
+            burgers.clone(),
+            "missing",
+        ),
         (field.clone(), equation("u_t = 0.1*u_xx"), "do not solve"),
-        (field.clone(), equation("u_t + u*u_x = 0.2*u_xx"), "u_xx multiplied by 0.50"),
-        (noisy, equation("u_t + u*u_x = 0.05*u_xx"), "u_xx multiplied by"),
-        (single.generate().unwrap(), burgers.clone(), "1 distinct trajectory"),
-        (with_samples(&field, |i| samples[i % len]), burgers.clone(), "2 repeated"),
-        (with_samples(&field, |i| samples[i % len] + 0.01 * random.normal()), burgers, "2 repeated"),
+        (
+            field.clone(),
+            equation("u_t + u*u_x = 0.2*u_xx"),
+            "u_xx multiplied by 0.50",
+        ),
+        (
+            noisy,
+            equation("u_t + u*u_x = 0.05*u_xx"),
+            "u_xx multiplied by",
+        ),
+        (
+            single.generate().unwrap(),
+            burgers.clone(),
+            "1 distinct trajectory",
+        ),
+        (
+            with_samples(&field, |i| samples[i % len]),
+            burgers.clone(),
+            "2 repeated",
+        ),
+        (
+            with_samples(&field, |i| samples[i % len] + 0.01 * random.normal()),
+            burgers,
+            "2 repeated",
+        ),
     ];
     for (field, equation, cause) in cases {
         for claim in judge(&field, &equation, &parse(&equation, "dx; dt")) {
-            assert_eq!(claim.verdict, Verdict::Inconclusive, "{cause}: {}", claim.reason);
+            assert_eq!(
+                claim.verdict,
+                Verdict::Inconclusive,
+                "{cause}: {}",
+                claim.reason
+            );
             assert!(claim.reason.contains(cause), "{cause}: {}", claim.reason);
         }
     }
@@ -122,7 +180,11 @@ fn a_flow_must_move_the_data() {
     });
     let claims = judge(&flat, &fisher, &parse(&fisher, "dt; dx"));
     assert_eq!(claims[0].verdict, Verdict::Valid, "{}", claims[0].reason);
-    assert!(claims[1].reason.contains("does not move"), "{}", claims[1].reason);
+    assert!(
+        claims[1].reason.contains("does not move"),
+        "{}",
+        claims[1].reason
+    );
 }
 
 #[test]
@@ -131,18 +193,34 @@ fn a_fit_spends_its_trajectories_and_sets_the_tolerance() {
     let near = equation("u_t = 0.1001*u_xx");
     let generators = &parse(&near, "0.2*t*dx - x*u*du");
     let claim = |equation: &Equation, fitted| {
-        let evidence = Evidence { field: &field, equation, generators, fitted };
-        claims::judge(&[evidence], &Controls::default()).unwrap().remove(0)
+        let evidence = Evidence {
+            field: &field,
+            equation,
+            generators,
+            fitted,
+        };
+        claims::judge(&[evidence], &Controls::default())
+            .unwrap()
+            .remove(0)
     };
     let rejected = claim(&near, &[]);
     assert_eq!(rejected.verdict, Verdict::Rejected);
-    assert!(project(&rejected.nearest.unwrap(), &parse(&near, "0.2002*t*dx - x*u*du")).1 < 1e-10);
+    assert!(
+        project(
+            &rejected.nearest.unwrap(),
+            &parse(&near, "0.2002*t*dx - x*u*du")
+        )
+        .1 < 1e-10
+    );
     let fitted = near.clone().fitted(0.003);
     assert_eq!(claim(&fitted, &[0, 1]).verdict, Verdict::Valid);
     let spent = claim(&fitted, &[0, 1, 4]);
     assert_eq!(spent.check(CheckKind::HeldOut).status, Status::Inconclusive);
     assert_eq!(spent.verdict, Verdict::Inconclusive);
-    assert_eq!(claim(&near.fitted(0.3), &[0]).verdict, Verdict::Inconclusive);
+    assert_eq!(
+        claim(&near.fitted(0.3), &[0]).verdict,
+        Verdict::Inconclusive
+    );
 }
 
 #[test]
@@ -162,22 +240,37 @@ fn verdicts_ignore_units_and_origins() {
         let [times, places] = [Dim::Time, Dim::X].map(|dim| parts.coords.remove(&dim).unwrap());
         let mut lists = [times, places, parts.values.data().to_vec()];
         for ((list, factor), origin) in lists.iter_mut().zip(factors).zip(origins) {
-            list.iter_mut().for_each(|value| *value = factor * *value + origin);
+            list.iter_mut()
+                .for_each(|value| *value = factor * *value + origin);
         }
         let [times, places, values] = lists;
         parts.coords.extend([(Dim::Time, times), (Dim::X, places)]);
         parts.values.data_mut().copy_from_slice(&values);
         let [t, x, u] = factors;
         let (speed, nu) = (x / (t * u), 0.1 * x * x / t);
-        let changed = equation(&format!("u_t + {speed}*(u - {})*u_x = {nu}*u_xx", origins[2]));
-        let frame = Frame { centre: origins.into(), scale: factors.into() }.inverse();
+        let changed = equation(&format!(
+            "u_t + {speed}*(u - {})*u_x = {nu}*u_xx",
+            origins[2]
+        ));
+        let frame = Frame {
+            centre: origins.into(),
+            scale: factors.into(),
+        }
+        .inverse();
         let generators: Vec<_> = generators.iter().map(|g| g.in_frame(&frame)).collect();
         let claims = judge(&FieldBatch::new(parts).unwrap(), &changed, &generators);
         for (claim, original) in claims.iter().zip(&original) {
-            assert_eq!(claim.verdict, original.verdict, "{factors:?}: {}", claim.reason);
+            assert_eq!(
+                claim.verdict, original.verdict,
+                "{factors:?}: {}",
+                claim.reason
+            );
             assert!((claim.curve[6] / original.curve[6] - 1.0).abs() < 1e-4);
         }
     }
     let verdicts: Vec<&str> = original.iter().map(|claim| claim.verdict.name()).collect();
-    assert_eq!(verdicts, ["valid", "valid", "valid", "rejected", "rejected"]);
+    assert_eq!(
+        verdicts,
+        ["valid", "valid", "valid", "rejected", "rejected"]
+    );
 }

@@ -18,10 +18,17 @@ use crate::support::Scratch;
 /// `u` on 21 times in [0, 1] and one period of x from `origin`, in 48 steps of either sign.
 fn sampled(origin: f64, direction: f64, u: impl Fn(f64, f64) -> f64) -> FieldBatch {
     let times: Vec<f64> = (0..21).map(|i| f64::from(i) / 20.0).collect();
-    let places: Vec<f64> = (0..48).map(|i| direction * f64::from(i) * TAU / 48.0).collect();
-    let values = times.iter().flat_map(|&t| places.iter().map(move |&x| (t, x)));
+    let places: Vec<f64> = (0..48)
+        .map(|i| direction * f64::from(i) * TAU / 48.0)
+        .collect();
+    let values = times
+        .iter()
+        .flat_map(|&t| places.iter().map(move |&x| (t, x)));
     let values = Array::new([21, 48, 1], values.map(|(t, x)| u(t, x)).collect()).unwrap();
-    let coords = [(Dim::Time, times), (Dim::X, places.iter().map(|x| origin + x).collect())];
+    let coords = [
+        (Dim::Time, times),
+        (Dim::X, places.iter().map(|x| origin + x).collect()),
+    ];
     let dims = vec![Dim::Time, Dim::X, Dim::Var];
     let mut parts = FieldParts::new(values, dims, coords.into(), vec!["u".into()]);
     parts.set_boundary(Dim::X, "periodic");
@@ -44,7 +51,10 @@ fn flowed(field: &FieldBatch, text: &str, epsilon: f64) -> FieldBatch {
 #[track_caller]
 fn assert_close(actual: &FieldBatch, expected: &FieldBatch, tolerance: f64) {
     for (a, e) in actual.values.data().iter().zip(expected.values.data()) {
-        assert!((a - e).abs() <= tolerance || (a.is_nan() && e.is_nan()), "{a} is not {e}");
+        assert!(
+            (a - e).abs() <= tolerance || (a.is_nan() && e.is_nan()),
+            "{a} is not {e}"
+        );
     }
 }
 
@@ -60,10 +70,23 @@ fn flows_match_closed_forms_on_either_direction_and_any_origin() {
         };
         check("2*dx", 7.0, true, &|t, x| wave(t, x - 14.0));
         check("t*dx + du", 0.4, true, &|t, x| wave(t, x - 0.4 * t) + 0.4);
-        check("dt", 0.125, true, &|t, x| if t < 0.125 { f64::NAN } else { wave(t - 0.125, x) });
-        check(&format!("(x - {origin})*dx"), -0.3, false, &|t, x| wave(t, x * exp(0.3)));
+        check("dt", 0.125, true, &|t, x| {
+            if t < 0.125 {
+                f64::NAN
+            } else {
+                wave(t - 0.125, x)
+            }
+        });
+        check(&format!("(x - {origin})*dx"), -0.3, false, &|t, x| {
+            wave(t, x * exp(0.3))
+        });
         let heat_boost = |t: f64, x: f64| wave(t, x - 0.2 * t) * exp(0.02 * t - 0.2 * x);
-        check(&format!("t*dx - (x - {origin})*u*du"), 0.2, false, &heat_boost);
+        check(
+            &format!("t*dx - (x - {origin})*u*du"),
+            0.2,
+            false,
+            &heat_boost,
+        );
     }
 }
 
@@ -97,18 +120,28 @@ fn augmented_copies_are_logged_solutions() {
     (recipe.batch, recipe.times, recipe.points) = (2, 41, 128);
     let field = recipe.generate().unwrap();
     let family = ["dx", "t*dx + du", "2*t*dt + x*dx - u*du"].map(generator);
-    let settings = Augmentation { copies: 2, ..Default::default() };
+    let settings = Augmentation {
+        copies: 2,
+        ..Default::default()
+    };
     let set = settings.apply(&field, &family).unwrap();
     assert_eq!(set.batch_len(), 6);
     assert!(set.values.data().starts_with(field.values.data()));
     assert!(!set.is_periodic(Dim::X));
-    let other = Augmentation { seed: 1, ..settings }.apply(&field, &family).unwrap();
+    let other = Augmentation {
+        seed: 1,
+        ..settings
+    }
+    .apply(&field, &family)
+    .unwrap();
     assert_ne!(other.preprocess_log, set.preprocess_log);
 
     let equation = equation_for(&set, None, &Default::default()).unwrap();
     let evaluator = EquationResidual::new(equation, Scheme::WEAK);
     let plan = evaluator.plan(&set).unwrap();
-    let elements = set.preprocess_log.last().unwrap()["elements"].as_array().unwrap();
+    let elements = set.preprocess_log.last().unwrap()["elements"]
+        .as_array()
+        .unwrap();
     assert_eq!(elements.len(), 4);
     for element in elements {
         let index = |key: &str| element[key].as_u64().unwrap() as usize;
@@ -126,15 +159,30 @@ fn apply_says_what_is_wrong() {
     let scratch = Scratch::new();
     scratch.write("u.json", sampled(0.0, 1.0, wave).to_json());
     let spec = InvariantApplier::from_generator(&generator("dx"), 1.0).unwrap();
-    scratch.write("map.json", spec.spec().to_json().replace("polynomial_flow", "warp"));
+    scratch.write(
+        "map.json",
+        spec.spec().to_json().replace("polynomial_flow", "warp"),
+    );
     for (args, cause) in [
-        (&["--generator", "dt", "--epsilon", "5"][..], "no sample is left"),
-        (&["--generator", "dx; du", "--epsilon", "1"], "give one, or --augment"),
-        (&["--generator", "dy", "--epsilon", "1"], "dy is not a variable"),
+        (
+            &["--generator", "dt", "--epsilon", "5"][..],
+            "no sample is left",
+        ),
+        (
+            &["--generator", "dx; du", "--epsilon", "1"],
+            "give one, or --augment",
+        ),
+        (
+            &["--generator", "dy", "--epsilon", "1"],
+            "dy is not a variable",
+        ),
         (&["--generator", "dx", "--epsilon", "nan"], "finite"),
         (&["--generator", "dx"], "--epsilon"),
         (&["--generator", "absent.json", "--epsilon", "1"], "IOError"),
-        (&["--generator", "dx", "--augment", "99999999999"], "at most"),
+        (
+            &["--generator", "dx", "--augment", "99999999999"],
+            "at most",
+        ),
         (&["--map", "map.json"], "construction_method"),
     ] {
         let message = scratch.refused(&[&["apply", "u.json"], args].concat());

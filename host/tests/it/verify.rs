@@ -21,7 +21,12 @@ fn reports(recipe: &Recipe, text: &str) -> Vec<VerificationReport> {
     let equation = recipe.equation().unwrap();
     let generators = Generator::parse_list(text, equation.variables(), &Default::default());
     let evaluator = EquationResidual::new(equation, Scheme::WEAK);
-    verify::reports(&recipe.generate().unwrap(), &evaluator, &generators.unwrap()).unwrap()
+    verify::reports(
+        &recipe.generate().unwrap(),
+        &evaluator,
+        &generators.unwrap(),
+    )
+    .unwrap()
 }
 
 #[test]
@@ -33,7 +38,11 @@ fn true_symmetries_are_exact() {
         let evaluator = EquationResidual::new(equation, Scheme::WEAK);
         let field = recipe.generate().unwrap();
         for report in verify::reports(&field, &evaluator, &algebra.generators).unwrap() {
-            assert_eq!(report.classification, Classification::Exact, "{name}: {report:?}");
+            assert_eq!(
+                report.classification,
+                Classification::Exact,
+                "{name}: {report:?}"
+            );
         }
     }
 }
@@ -88,7 +97,9 @@ fn a_sweep_that_compares_nothing_has_failed() {
 fn gaps_and_edges_cost_windows_but_not_accuracy() {
     let mut recipe = small("burgers");
     (recipe.bounded, recipe.missing) = (true, 0.1);
-    let [boost, stretch] = &reports(&recipe, "t*dx + du; x*dx")[..] else { unreachable!() };
+    let [boost, stretch] = &reports(&recipe, "t*dx + du; x*dx")[..] else {
+        unreachable!()
+    };
     let share = boost.diagnostics["compared_share"][6].as_f64().unwrap();
     assert!(share > 0.05 && share < 0.9, "{share}");
     assert!(boost.error_curve[6] < 1e-7 && stretch.error_curve[6] > 1e-3);
@@ -106,15 +117,25 @@ fn the_command_pools_files_and_exits_1_on_a_rejection() {
     let command = ["verify", "a.json", "b.json", "--generator"];
     let with = |more: &[&'static str]| [&command, more].concat();
     let result = scratch.json(&with(&["2*nu*t*dx - x*u*du"]));
-    assert_eq!(result["reports"][0]["diagnostics"]["heldout_initial_conditions"], 4);
+    assert_eq!(
+        result["reports"][0]["diagnostics"]["heldout_initial_conditions"],
+        4
+    );
     let claim = &result["claims"][0];
     assert_eq!(claim["verdict"], "valid");
     assert_eq!(claim["checks"][3]["figures"]["across_parameters"], true);
 
     let text = scratch.expect(1, &with(&["0.2*t*dx - x*u*du"])).stdout;
     let text = String::from_utf8(text).unwrap();
-    assert!(text.contains("at nu = 0.2") && text.contains("nearest symmetry"), "{text}");
+    assert!(
+        text.contains("at nu = 0.2") && text.contains("nearest symmetry"),
+        "{text}"
+    );
     let by_threads = ["1", "5"].map(|n| scratch.ok(&with(&["dt; dx", "--json", "--threads", n])));
     assert_eq!(by_threads[0], by_threads[1]);
-    assert!(scratch.refused(&with(&["dx", "--epsilons", "1,2,3"])).contains("at least 5"));
+    assert!(
+        scratch
+            .refused(&with(&["dx", "--epsilons", "1,2,3"]))
+            .contains("at least 5")
+    );
 }

@@ -30,9 +30,19 @@ fn shifts_agree_with_pdelie() {
 #[test]
 #[ignore = "needs ../shared"]
 fn reports_agree_with_pdelie() {
-    for (name, pde) in [("heat", "u_t = nu*u_xx"), ("burgers", "u_t + u*u_x = nu*u_xx")] {
+    for (name, pde) in [
+        ("heat", "u_t = nu*u_xx"),
+        ("burgers", "u_t + u*u_x = nu*u_xx"),
+    ] {
         let (input, family) = (expected(&format!("{name}.field")), expected("translation"));
-        let options = ["--pde", pde, "--generator", &family, "--backend", "spectral_fd"];
+        let options = [
+            "--pde",
+            pde,
+            "--generator",
+            &family,
+            "--backend",
+            "spectral_fd",
+        ];
         let result = Scratch::new().json(&[&["verify", &input], &options[..]].concat());
         let ours = VerificationReport::from_dict(&result["reports"][0]).unwrap();
         let theirs = VerificationReport::read(expected(&format!("{name}.report"))).unwrap();
@@ -51,7 +61,11 @@ fn the_sweep_parts_true_from_false_on_public_data() {
     for (file, algebra, pde) in [
         ("burgers", "burgers", "u_t + u*u_x = 0.1*u_xx"),
         ("kdv", "kdv", "u_t + 6*u*u_x + u_xxx = 0"),
-        ("kuramoto_sivishinky", "kuramoto-sivashinsky", "u_t + u*u_x + u_xx + u_xxxx = 0"),
+        (
+            "kuramoto_sivishinky",
+            "kuramoto-sivashinsky",
+            "u_t + u*u_x + u_xx + u_xxxx = 0",
+        ),
     ] {
         let file = shared(&format!("data/pysindy/{file}.mat"));
         let family = shared(&format!("expected/algebras/{algebra}.json"));
@@ -59,7 +73,10 @@ fn the_sweep_parts_true_from_false_on_public_data() {
         let args = [&["verify", &file, "--pde", pde, "--json"], &generators[..]].concat();
         let result: Value = json::parse(&Scratch::new().expect(1, &args).stdout).unwrap();
         for (index, report) in result["reports"].as_array().unwrap().iter().enumerate() {
-            let curve = VerificationReport::from_dict(report).unwrap().into_parts().error_curve;
+            let curve = VerificationReport::from_dict(report)
+                .unwrap()
+                .into_parts()
+                .error_curve;
             let verdict = &result["claims"][index]["verdict"];
             if index == 0 {
                 assert!(curve[6] > 1e-3 && verdict == "rejected");
