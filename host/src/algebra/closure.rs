@@ -26,6 +26,7 @@ pub struct Closure {
     pub residuals: Vec<Vec<f64>>,
     /// `[i][j][k]` is the share of Jacobi's identity that the structure constants fail.
     pub jacobi_residuals: Vec<Vec<Vec<f64>>>,
+    formula_scales: Vec<f64>,
     gram_condition: f64,
     description: Map,
 }
@@ -77,6 +78,7 @@ impl Closure {
             jacobi_residuals: jacobi_residuals(&structure_constants),
             structure_constants,
             residuals,
+            formula_scales: generators.iter().map(Generator::formula_scale).collect(),
             gram_condition: condition * condition,
             description,
         })
@@ -92,13 +94,18 @@ impl Closure {
         largest(self.jacobi_residuals.iter().flatten().flatten().copied())
     }
 
-    /// The bracket of generators `i` and `j` in terms of `X1`, `X2`, ...
+    /// The bracket of generators `i` and `j`, where `X1`, `X2`, ... are scaled as their
+    /// [formulas](Generator::formula) are.
     pub fn bracket_text(&self, i: usize, j: usize) -> String {
-        let terms = self.structure_constants[i][j]
-            .iter()
-            .zip(1..)
-            .filter(|&(&weight, _)| weight != 0.0);
-        super::text::sum_text(terms.map(|(&weight, k)| (weight, format!("X{k}"))), 4)
+        let scales = &self.formula_scales;
+        let weights = self.structure_constants[i][j].iter().enumerate();
+        let term = |(k, weight): (usize, &f64)| {
+            (
+                weight * scales[i] * scales[j] / scales[k],
+                format!("X{}", k + 1),
+            )
+        };
+        super::text::sum_text(weights.filter(|&(_, &weight)| weight != 0.0).map(term), 4)
     }
 
     /// PDELie's keys.

@@ -75,9 +75,12 @@ impl Generator {
     /// The generator's direction as a textbook writes it: the first coefficient is 1,
     /// or the small whole number that clears the fractions.
     pub fn formula(&self) -> String {
-        let Some(first) = self.coefficients().next() else {
-            return "0".into();
-        };
+        self.scaled(self.formula_scale()).to_string()
+    }
+
+    /// The multiple of the generator that [`Self::formula`] shows.
+    pub(super) fn formula_scale(&self) -> f64 {
+        let first = self.coefficients().next().unwrap_or(1.0);
         let is_whole = |value: f64| (value - value.round()).abs() <= 1e-9 * value.abs();
         let clears = |multiplier: &f64| {
             self.coefficients()
@@ -87,7 +90,7 @@ impl Generator {
             .map(f64::from)
             .find(clears)
             .unwrap_or(1.0);
-        self.scaled(multiplier / first).to_string()
+        multiplier / first
     }
 }
 

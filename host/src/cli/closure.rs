@@ -25,7 +25,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
             generators
                 .iter()
                 .zip(1..)
-                .map(|(generator, k)| (format!("X{k}"), format!("{generator:.4}"))),
+                .map(|(generator, k)| (format!("X{k}"), generator.formula())),
         );
         let count = generators.len();
         let pairs = (0..count).flat_map(|i| (i + 1..count).map(move |j| (i, j)));

@@ -50,7 +50,7 @@ fn commutators(closure: &Closure) -> Markup {
     html! {
         h3 { "Commutators" }
         p {
-            "Each entry is [row, column], for generators of unit length. The closure residual is "
+            "Each entry is [row, column]. The closure residual is "
             (format!("{:.1e}", closure.residual())) "."
             @if closure.residual() > OPEN { " A bracket with … leaves the span." }
         }

@@ -39,7 +39,7 @@ pub(super) fn section(field: &FieldBatch, equation: &Equation) -> Result<Markup>
         p { "The first trajectory" (view.position) ". Grey samples are missing." }
         .figures {
             @for (name, plane) in trajectory.fields.iter().zip(&trajectory.planes) {
-                (view.figure(plane, false, name))
+                (view.figure(plane, false, &format!("The field {name}")))
             }
             @if let Some(accuracy) = accuracy {
                 @for (plane, k) in residual.chunks(trajectory.grid.points()).zip(1..) {
