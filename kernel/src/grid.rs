@@ -95,17 +95,18 @@ impl Grid {
         let unused = Axis::bounded(1, 0.0, 1.0);
         let mut grid = Self {
             axes: [unused; MAX_AXES],
-            rank: 0,
+            rank: axes.len(),
             points: 1,
         };
-        while grid.rank < axes.len() {
-            let axis = axes[grid.rank];
+        let mut index = 0;
+        while index < axes.len() && index < MAX_AXES {
+            let axis = axes[index];
             if axis.check().is_err() {
                 return Err(Error::Axis);
             }
             grid.points = grid.points.saturating_mul(axis.len);
-            grid.axes[grid.rank] = axis;
-            grid.rank += 1;
+            grid.axes[index] = axis;
+            index += 1;
         }
         if grid.points > isize::MAX as usize / size_of::<f64>() {
             return Err(Error::Capacity);

@@ -13,7 +13,7 @@ pub const RELATIVE_FLOOR: f64 = 1e-12;
 /// Sample `i` goes to partial sum `i % SUMS`.
 const SUMS: usize = 16;
 /// Groups of `SUMS` samples that are summed before looking for a NaN or an overflow.
-const BLOCK: usize = 128;
+const BLOCK: usize = 512;
 /// A scaled sample this large makes the scale step down. Sums of smaller squares stay finite.
 const LIMIT: f64 = power_of_two(480);
 const UP: f64 = power_of_two(600);
@@ -91,7 +91,7 @@ pub fn rms(isa: Isa, values: &[f64]) -> f64 {
 
 /// The contract's `‖error‖ / (‖reference‖ + 1e-12)`, also where a norm alone would overflow.
 pub fn relative_l2(isa: Isa, error: &[f64], reference: &[f64]) -> f64 {
-    let [mut above, mut below] = [const { Accumulator::new(Norm::L2) }; 2];
+    let (mut above, mut below) = (Accumulator::new(Norm::L2), Accumulator::new(Norm::L2));
     above.add(isa, error);
     below.add(isa, reference);
     if above.missing == 0 && below.missing == 0 {

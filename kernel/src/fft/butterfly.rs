@@ -12,7 +12,12 @@ const SIN_36: f64 = 0.5877852522924731;
 const HALF_COS_GAP: f64 = 0.5590169943749475;
 
 /// Replaces `points` with their discrete Fourier transform.
-#[inline(always)]
+// Inlined into firmware, it would make the optimiser copy the pass around it for each radix.
+#[cfg_attr(all(target_os = "none", target_pointer_width = "32"), inline(never))]
+#[cfg_attr(
+    not(all(target_os = "none", target_pointer_width = "32")),
+    inline(always)
+)]
 pub(super) fn butterfly<L: Lanes>(points: &mut [Complex<L>]) {
     match points {
         [a, b] => (*a, *b) = (*a + *b, *a - *b),
@@ -43,7 +48,7 @@ pub(super) fn butterfly<L: Lanes>(points: &mut [Complex<L>]) {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 fn four<L: Lanes>([a, b, c, d]: [Complex<L>; 4]) -> [Complex<L>; 4] {
     let (even, odd) = (a + c, b + d);
     let (first, third) = (a - c).cross(b - d);
@@ -51,7 +56,7 @@ fn four<L: Lanes>([a, b, c, d]: [Complex<L>; 4]) -> [Complex<L>; 4] {
 }
 
 /// Multiplies by `exp(-πi / 4)`.
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 fn eighth_turn<L: Lanes>(z: Complex<L>) -> Complex<L> {
     Complex {
         re: z.re + z.im,

@@ -1,4 +1,6 @@
 //! Complex numbers, one a lane.
+//!
+//! Firmware is not forced to inline their arithmetic: in software floating point, each copy is large.
 
 use core::ops::{Add, Mul, Sub};
 
@@ -38,7 +40,7 @@ impl<L: Lanes> Complex<L> {
     pub fn slot(self) -> Slot<L> {
         [self.re.to_array(), self.im.to_array()]
     }
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn conj(self) -> Self {
         Self {
             re: self.re,
@@ -57,7 +59,7 @@ impl<L: Lanes> Complex<L> {
             self
         }
     }
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn scale(self, factor: f64) -> Self {
         let factor = self.re.splat(factor);
         Self {
@@ -66,7 +68,7 @@ impl<L: Lanes> Complex<L> {
         }
     }
     /// `self - i * other` and `self + i * other`.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn cross(self, other: Self) -> (Self, Self) {
         (
             Self {
@@ -89,7 +91,7 @@ impl Complex<f64> {
 
 impl<L: Lanes> Add for Complex<L> {
     type Output = Self;
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn add(self, other: Self) -> Self {
         Self {
             re: self.re + other.re,
@@ -100,7 +102,7 @@ impl<L: Lanes> Add for Complex<L> {
 
 impl<L: Lanes> Sub for Complex<L> {
     type Output = Self;
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn sub(self, other: Self) -> Self {
         Self {
             re: self.re - other.re,
@@ -111,7 +113,7 @@ impl<L: Lanes> Sub for Complex<L> {
 
 impl<L: Lanes> Mul for Complex<L> {
     type Output = Self;
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn mul(self, other: Self) -> Self {
         Self {
             re: self.re * other.re - self.im * other.im,

@@ -203,11 +203,11 @@ impl Shape {
         if inverse && !even {
             let values = L::chunks_mut(result).0;
             for j in 0..self.len {
-                *values.get_mut(j)? = *values.get(2 * j)?;
+                zero.load(values.get(2 * j)?).store(values.get_mut(j)?);
             }
         } else if !inverse && even {
             let slots = slots::<L>(result);
-            *slots.get_mut(half)? = *slots.first()?;
+            *slots.get_mut(half)? = Complex::load(zero, slots.first()?).slot();
             untangle(zero, half, turns, result)?;
         }
         Some(())
@@ -216,7 +216,7 @@ impl Shape {
 
 /// Between the modes `0..=half` of an even row and those of the row read as complex numbers.
 /// On conjugates, the same step goes the other way.
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 fn untangle<L: Lanes>(zero: L, half: usize, turns: &[[f64; 2]], work: &mut [f64]) -> Option<()> {
     let slots = slots::<L>(work);
     for (k, turn) in turns.iter().enumerate() {

@@ -84,7 +84,7 @@ fn mix_all<L: Lanes>(
     Some(())
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 fn mixed<L: Lanes>(
     symmetry: Symmetry,
     &[a_re, a_im, b_re, b_im]: &[f64; 4],

@@ -5,6 +5,7 @@ use super::MAX_ORDER;
 /// The weight of point `tap` in derivative `order` at point `at`, on the points `0..points`.
 ///
 /// Up to 14 points, every intermediate is an integer below 2^53, so only the division rounds.
+#[inline(never)]
 pub(super) fn weight(order: usize, points: usize, at: usize, tap: usize) -> f64 {
     // The derivatives at `at` of the product of `x - other`, one factor at a time.
     let mut derivatives = [0_i64; MAX_ORDER + 1];
