@@ -20,6 +20,17 @@ pub struct Outputs<'a> {
     pub scores: Option<&'a mut [f64]>,
 }
 
+impl Outputs<'_> {
+    #[inline(always)]
+    fn reborrow(&mut self) -> Outputs<'_> {
+        Outputs {
+            outcomes: self.outcomes,
+            cores: self.cores,
+            scores: self.scores.as_deref_mut(),
+        }
+    }
+}
+
 impl Decoder {
     /// Decodes every tuple, with the bits of [`decode_tuple`](Self::decode_tuple).
     /// `evidence` has one entry a tuple.
@@ -36,20 +47,23 @@ impl Decoder {
         out.scores
             .as_deref()
             .map_or(Ok(()), |scores| check_len(scores, tuples))?;
-        let one =
-            |tuple, out: &mut Outputs<'_>| self.decode_one(batch, tuple, Evidence::Unproven, out);
-        // Copies, which the optimiser keeps in registers across the loop.
-        let (decoder, copy) = (*self, *batch);
+        // The loop works on copies that it never lends out, so they stay in registers.
         macro_rules! run {
             ($vector:ident) => {
-                dispatch!(isa, |zero| cover(
-                    zero,
-                    tuples,
-                    &mut out,
-                    #[inline(always)]
-                    move |tuple, out| decoder.$vector(zero, &copy, tuple, out),
-                    one
-                ))
+                dispatch!(isa, |zero| {
+                    let (decoder, copy) = (*self, *batch);
+                    cover(
+                        zero,
+                        tuples,
+                        &mut out.reborrow(),
+                        #[inline(always)]
+                        |tuple, out| decoder.$vector(zero, &copy, tuple, out),
+                        #[inline(always)]
+                        |tuple, out| {
+                            self.decode_one(batch, tuple, Evidence::Unproven, &mut out.reborrow());
+                        },
+                    );
+                })
             };
         }
         match (batch.layout.width, &out.scores) {

@@ -46,7 +46,7 @@ impl<'a> RationalHead<'a> {
 
     /// The number of numerators it gives.
     pub const fn width(&self) -> usize {
-        self.numerators.len() / (self.features() + 1)
+        self.numerators.len() / self.features().saturating_add(1)
     }
 
     /// Writes the numerators at the features `x` to `p`, and returns the
@@ -57,12 +57,11 @@ impl<'a> RationalHead<'a> {
         let affine = |weights: &[f64], bias: f64| {
             canonical(weights.iter().zip(x).fold(0.0, |sum, (w, x)| sum + w * x) + bias)
         };
-        let rows = self
-            .numerators
-            .chunks_exact(x.len() + 1)
-            .filter_map(<[f64]>::split_last);
-        for (p, (&bias, weights)) in p.iter_mut().zip(rows) {
-            *p = affine(weights, bias);
+        let mut rows = self.numerators;
+        for p in p {
+            if let Some((weights, [bias, later @ ..])) = rows.split_at_checked(x.len()) {
+                (*p, rows) = (affine(weights, *bias), later);
+            }
         }
         Ok((affine(self.denominator, self.bias), evidence))
     }

@@ -70,6 +70,15 @@ impl Decoder {
     #[inline]
     pub fn decide(&self, p: f64, q: f64, evidence: Evidence) -> Decision<f64> {
         let core = p / q;
+        // The usual case, from the high word alone. Only a finite P and Q give
+        // a quotient that is finite and not zero.
+        let high = |x: f64| (magnitude(x) >> 32) as u32;
+        if evidence == Evidence::Unproven
+            && (1..high(self.tau_gap.passes_below)).contains(&high(core))
+        {
+            return Decision::Accepted { core, gap: false };
+        }
+        core::hint::cold_path();
         // A finite Q and a finite quotient leave no room for a fault.
         if evidence == Evidence::Unproven
             && magnitude(q) < INFINITE

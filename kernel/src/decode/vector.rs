@@ -60,7 +60,8 @@ impl Decoder {
         store_outcomes::<L>(below_gap, below_tau, tuple, out)?;
         let clear_of_gap = below_gap | size.less(zero.splat(self.tau_gap.passes_below));
         let clear_of_tau = below_tau | size.less(zero.splat(self.tau.passes_below));
-        Some((!(clear_of_gap & clear_of_tau & core.finite_mask() & q.finite_mask())).bits())
+        // A sum that merely overflows costs a second look, and nothing else.
+        Some((!(clear_of_gap & clear_of_tau & (size + q).finite_mask())).bits())
     }
 
     /// Pairs with scores.

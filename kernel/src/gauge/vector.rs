@@ -156,5 +156,7 @@ pub(crate) fn cover<L: Lanes, Out>(
         }
         tuple += L::WIDTH;
     }
-    (tuple..count).for_each(|tuple| scalar(tuple, out));
+    for tuple in tuple..count {
+        scalar(tuple, out);
+    }
 }
