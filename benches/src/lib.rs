@@ -3,6 +3,7 @@
 #![cfg(feature = "jobs")]
 
 mod json;
+mod decode;
 mod numerics;
 mod residual;
 mod sweep;
@@ -19,6 +20,8 @@ pub fn job(name: &str, input: Vec<f64>, options: &Options) -> Job {
         "burgers" => residual::burgers,
         "json-read" => json::read,
         "json-write" => json::write,
+        "decode" => decode::batch,
+        "decode-single" => decode::single,
         "norm" => numerics::norm,
         "realfft" => numerics::realfft,
         "spectral" => numerics::spectral,
