@@ -1,5 +1,6 @@
 //! The kernel, through its public interface.
 
+mod accuracy;
 mod decode;
 mod flow;
 mod numerics;

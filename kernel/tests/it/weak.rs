@@ -2,7 +2,7 @@ use liegauge_kernel::grid::Axis;
 use liegauge_kernel::weak::{Layout, Windows};
 use liegauge_kernel::{Error, Isa, NAN, canonical};
 
-fn average(isa: Isa, windows: &[Windows], samples: &[f64]) -> Vec<f64> {
+pub fn average(isa: Isa, windows: &[Windows], samples: &[f64]) -> Vec<f64> {
     let layout = Layout::new(windows).unwrap();
     let mut out = vec![0.0; layout.count()];
     let mut scratch = vec![NAN; layout.scratch_len()];

@@ -23,7 +23,7 @@ fn seeded(cases: u32) -> ProptestConfig {
     }
 }
 
-fn decoder(tau: f64, tau_gap: Option<f64>) -> Decoder {
+pub fn decoder(tau: f64, tau_gap: Option<f64>) -> Decoder {
     Decoder::new(&StrictDecodePolicy::new(tau, tau_gap, None).unwrap())
 }
 

@@ -2,8 +2,7 @@ use liegauge_kernel::fft::{Fft, MAX_LEN, RealFft};
 use liegauge_kernel::{Error, Isa};
 use proptest::prelude::*;
 
-use super::wide::{dft, real, relative_error, wide};
-use super::{ROUNDOFF, bits, lines, noise, oddities, plant, seeded};
+use super::{bits, lines, noise, oddities, plant, seeded};
 
 /// Every short length, each radix, both sides of the cache block, primes and twice a prime.
 pub fn lengths() -> impl Iterator<Item = usize> {
@@ -12,11 +11,7 @@ pub fn lengths() -> impl Iterator<Item = usize> {
     ])
 }
 
-pub fn bound(len: usize) -> f64 {
-    ROUNDOFF * (4.0 + libm::log2(len as f64))
-}
-
-fn complex(
+pub fn complex(
     isa: Isa,
     len: usize,
     inner: usize,
@@ -31,7 +26,7 @@ fn complex(
 }
 
 /// The modes of `rows`, and the rows from those modes.
-fn there_and_back(isa: Isa, len: usize, rows: &[f64]) -> (Vec<f64>, Vec<f64>) {
+pub fn there_and_back(isa: Isa, len: usize, rows: &[f64]) -> (Vec<f64>, Vec<f64>) {
     let plan = RealFft::new(len, vec![f64::NAN; RealFft::storage_len(len)]).unwrap();
     let mut scratch = vec![f64::NAN; RealFft::scratch_len(len)];
     let (mut modes, mut back) = (
@@ -41,60 +36,6 @@ fn there_and_back(isa: Isa, len: usize, rows: &[f64]) -> (Vec<f64>, Vec<f64>) {
     plan.forward(isa, rows, &mut modes, &mut scratch).unwrap();
     plan.inverse(isa, &modes, &mut back, &mut scratch).unwrap();
     (modes.into_flattened(), back)
-}
-
-#[test]
-fn complex_transforms_meet_their_bound() {
-    for len in lengths() {
-        let values = noise(len, 2 * len).as_chunks().0.to_vec();
-        let exact: Vec<_> = values.iter().map(|value| value.map(wide)).collect();
-        for (inverse, sign, divisor) in [(false, -1.0, 1.0), (true, 1.0, len as f64)] {
-            let exact: Vec<_> = dft(&exact, sign)
-                .iter()
-                .flatten()
-                .map(|&part| part / divisor)
-                .collect();
-            let error = relative_error(
-                complex(Isa::detect(), len, 1, inverse, &values).as_flattened(),
-                &exact,
-            );
-            assert!(
-                error <= bound(len),
-                "{len} points, inverse {inverse}: {error:e}"
-            );
-        }
-    }
-}
-
-#[test]
-fn real_transforms_meet_their_bound() {
-    for len in lengths() {
-        let row = noise(len, len);
-        let (modes, back) = there_and_back(Isa::detect(), len, &row);
-        let error = relative_error(&modes, dft(&real(&row), -1.0)[..=len / 2].as_flattened());
-        assert!(error <= bound(len), "{len} points: {error:e}");
-        let error = relative_error(&back, &row.iter().copied().map(wide).collect::<Vec<_>>());
-        assert!(
-            error <= 2.0 * bound(len),
-            "{len} points and back: {error:e}"
-        );
-    }
-}
-
-#[test]
-fn a_long_prime_impulse_gives_the_roots_of_unity() {
-    let len = 70_001;
-    let mut values = vec![[0.0; 2]; len];
-    values[1][0] = 1.0;
-    let exact: Vec<_> = (0..len)
-        .flat_map(|k| super::wide::turn(wide(-(k as f64)) / len as f64))
-        .collect();
-    assert!(
-        relative_error(
-            complex(Isa::detect(), len, 1, false, &values).as_flattened(),
-            &exact
-        ) <= bound(len)
-    );
 }
 
 #[test]

@@ -1,18 +1,14 @@
 //! Grids, norms, stencils, transforms and sweeps.
 
-mod fft;
+pub mod fft;
 mod grid;
 mod norm;
-mod spectral;
-mod stencil;
+pub mod spectral;
+pub mod stencil;
 mod sweep;
-mod wide;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-
-/// The unit roundoff, 2^-53.
-const ROUNDOFF: f64 = f64::EPSILON / 2.0;
 
 fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig {
@@ -24,7 +20,7 @@ fn seeded(cases: u32) -> ProptestConfig {
 }
 
 /// White noise between -1 and 1.
-fn noise(seed: usize, len: usize) -> Vec<f64> {
+pub fn noise(seed: usize, len: usize) -> Vec<f64> {
     let mut state = (seed as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     let next = || {
         state = state
@@ -74,7 +70,7 @@ fn bits(values: &[f64]) -> Vec<u64> {
 }
 
 /// The lines of an array of shape `[outer, len, inner]`.
-fn lines<T: Copy>(values: &[T], len: usize, inner: usize) -> Vec<Vec<T>> {
+pub fn lines<T: Copy>(values: &[T], len: usize, inner: usize) -> Vec<Vec<T>> {
     let columns = |block: &[T]| -> Vec<_> {
         (0..inner)
             .map(|i| block[i..].iter().step_by(inner).copied().collect())

@@ -2,54 +2,9 @@ use liegauge_kernel::norm::{self, Accumulator, Norm};
 use liegauge_kernel::{Error, Isa};
 use proptest::prelude::*;
 
-use super::wide::{Wide, wide};
-use super::{ROUNDOFF, bits, noise, oddities, plant, seeded};
+use super::{bits, noise, oddities, plant, seeded};
 
 const NORMS: [Norm; 4] = [Norm::L1, Norm::L2, Norm::Max, Norm::Rms];
-
-fn root(square: Wide) -> Wide {
-    let guess = wide(square.0.sqrt());
-    guess + (square - guess * guess) / (2.0 * guess.0)
-}
-
-#[test]
-fn norms_meet_their_bound_at_every_scale() {
-    for len in [1, 2, 15, 16, 17, 100, 1023, 1024, 1025, 20_000] {
-        let values = noise(len, len);
-        let sum = |term: fn(Wide, f64) -> Wide| {
-            values.iter().fold(wide(0.0), |sum, &value| {
-                sum + term(wide(value), value.signum())
-            })
-        };
-        let squares = sum(|value, _| value * value);
-        let largest = values
-            .iter()
-            .map(|value| value.abs())
-            .max_by(f64::total_cmp)
-            .unwrap();
-        let exact = [
-            sum(|value, sign| value * wide(sign)),
-            root(squares),
-            wide(largest),
-            root(squares / len as f64),
-        ];
-        for exponent in [-960, -540, -121, -119, -118, 0, 479, 481, 482, 540, 1005] {
-            let scaled: Vec<_> = values
-                .iter()
-                .map(|&value| libm::scalbn(value, exponent))
-                .collect();
-            for (norm, exact) in NORMS.into_iter().zip(exact) {
-                let error =
-                    (wide(libm::scalbn(norm.of(Isa::detect(), &scaled), -exponent)) - exact).0
-                        / exact.0;
-                assert!(
-                    error.abs() <= (len / 16 + 8) as f64 * ROUNDOFF,
-                    "{norm:?} of {len} at 2^{exponent}: {error:e}"
-                );
-            }
-        }
-    }
-}
 
 #[test]
 fn the_ends_of_the_range_are_exact() {

@@ -3,14 +3,13 @@ use liegauge_kernel::spectral::Spectral;
 use liegauge_kernel::{Error, Isa};
 use proptest::prelude::*;
 
-use super::fft::{bound, lengths};
-use super::wide::{Complex, TAU, dft, product, real, relative_error, turn, wide};
+use super::fft::lengths;
 use super::{bits, lines, noise, oddities, plant, seeded};
 
-const STEP: f64 = -0.25;
+pub const STEP: f64 = -0.25;
 
 /// A shift by `distance`, then derivatives 1 to 6, from one call.
-fn filtered(isa: Isa, len: usize, inner: usize, distance: f64, input: &[f64]) -> Vec<Vec<f64>> {
+pub fn filtered(isa: Isa, len: usize, inner: usize, distance: f64, input: &[f64]) -> Vec<Vec<f64>> {
     let dirty = |len| vec![f64::NAN; len];
     let plan = Spectral::new(
         &Axis::periodic(len, 1.0, STEP),
@@ -32,49 +31,6 @@ fn filtered(isa: Isa, len: usize, inner: usize, distance: f64, input: &[f64]) ->
     plan.apply(isa, input, inner, &mut outputs, &mut scratch)
         .unwrap();
     results
-}
-
-#[test]
-fn filters_match_the_trigonometric_interpolant() {
-    let distance = 0.375;
-    for len in lengths().filter(|&len| len > 2 && len != 1024) {
-        let row = noise(len, len);
-        let modes = dft(&real(&row), -1.0);
-        for (order, result) in filtered(Isa::detect(), len, 1, distance, &row)
-            .iter()
-            .enumerate()
-        {
-            let times_factor = |(k, &mode): (usize, &Complex)| {
-                let k = if 2 * k > len {
-                    k as f64 - len as f64
-                } else {
-                    k as f64
-                };
-                let frequency = wide(k) / (len as f64 * STEP);
-                match order {
-                    0 => product(mode, turn(frequency * wide(-distance))),
-                    _ => {
-                        (0..order).fold(mode, |mode, _| product(mode, [wide(0.0), frequency * TAU]))
-                    }
-                }
-            };
-            // Taking the real part drops the Nyquist mode's sine.
-            let exact = dft(
-                &modes
-                    .iter()
-                    .enumerate()
-                    .map(times_factor)
-                    .collect::<Vec<_>>(),
-                1.0,
-            );
-            let exact: Vec<_> = exact.iter().map(|[re, _]| *re / len as f64).collect();
-            let error = relative_error(result, &exact);
-            assert!(
-                error <= 3.0 * bound(len),
-                "{len} points, order {order}: {error:e}"
-            );
-        }
-    }
 }
 
 #[test]

@@ -1,12 +1,11 @@
 use liegauge_kernel::grid::Axis;
 use liegauge_kernel::stencil::{Stencil, min_points};
 use liegauge_kernel::{Error, Isa};
-use num_rational::BigRational;
 use proptest::prelude::*;
 
 use super::{bits, lines, noise, oddities, plant, seeded};
 
-fn shapes() -> impl Iterator<Item = (usize, usize, bool)> {
+pub fn shapes() -> impl Iterator<Item = (usize, usize, bool)> {
     let at = |order| {
         [2, 4, 6, 8]
             .into_iter()
@@ -15,84 +14,10 @@ fn shapes() -> impl Iterator<Item = (usize, usize, bool)> {
     (1..=6).flat_map(at)
 }
 
-fn apply(isa: Isa, stencil: &Stencil, input: &[f64], inner: usize) -> Vec<f64> {
+pub fn apply(isa: Isa, stencil: &Stencil, input: &[f64], inner: usize) -> Vec<f64> {
     let mut output = vec![0.0; input.len()];
     stencil.apply(isa, input, inner, &mut output).unwrap();
     output
-}
-
-/// The weights on the points `0..len` for derivative `order` at `at`: the solution of the moment
-/// equations, by elimination in rational arithmetic.
-fn exact_weights(order: usize, len: usize, at: usize) -> Vec<BigRational> {
-    let integer = |value: i64| BigRational::from_integer(value.into());
-    let equation = |power: usize| -> Vec<_> {
-        let moment = if power == order {
-            (1..=order as i64).product()
-        } else {
-            0
-        };
-        (0..len as i64)
-            .map(|point| (point - at as i64).pow(power as u32))
-            .chain([moment])
-            .map(integer)
-            .collect()
-    };
-    let mut rows: Vec<_> = (0..len).map(equation).collect();
-    for i in 0..len {
-        let pivot: Vec<_> = rows[i].iter().map(|entry| entry / &rows[i][i]).collect();
-        for row in &mut rows {
-            let factor = row[i].clone();
-            row.iter_mut()
-                .zip(&pivot)
-                .skip(i)
-                .for_each(|(entry, pivot)| *entry -= &factor * pivot);
-        }
-        rows[i] = pivot;
-    }
-    rows.into_iter().map(|mut row| row.remove(len)).collect()
-}
-
-#[test]
-fn weights_are_correctly_rounded() {
-    for (order, accuracy, periodic) in shapes() {
-        let len = min_points(order, accuracy, periodic);
-        let stencil = Stencil::new(
-            &Axis {
-                len,
-                start: 0.0,
-                step: 1.0,
-                periodic,
-            },
-            order,
-            accuracy,
-        )
-        .unwrap();
-        let identity: Vec<_> = (0..len * len)
-            .map(|at| f64::from(at % (len + 1) == 0))
-            .collect();
-        let matrix = apply(Isa::detect(), &stencil, &identity, len);
-        let reach = stencil.reach();
-        for at in if periodic {
-            vec![reach]
-        } else {
-            vec![0, reach - 1, len - 1]
-        } {
-            for (tap, exact) in exact_weights(order, len, at).iter().enumerate() {
-                let weight = matrix[at * len + tap];
-                let miss = |value| {
-                    let miss = BigRational::from_float(value).unwrap() - exact;
-                    &miss * &miss
-                };
-                // A one-sided formula works on differences from its own point, which has no weight.
-                let nearest = weight != 0.0
-                    && miss(weight) <= miss(weight.next_up()).min(miss(weight.next_down()));
-                assert!(
-                    nearest || *exact == BigRational::default() || (tap == at && !periodic),
-                    "{order} {accuracy} {at} {tap}"
-                );
-            }
-        }
-    }
 }
 
 #[test]
