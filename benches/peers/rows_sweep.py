@@ -6,6 +6,7 @@ from math import ceil, comb
 
 import numpy as np
 from harness import Array, Contender, Row, python, rust
+from numpy.typing import NDArray
 from scipy import ndimage  # type: ignore[import-untyped]
 
 EPSILONS = np.logspace(-4, -1, 7)
@@ -24,7 +25,9 @@ class Data:
         self.t, self.x = np.meshgrid(
             np.arange(times) * self.dt, np.arange(points) * self.dx, indexing="ij"
         )
-        waves = [np.sin(self.x + k * self.t) + np.cos(2 * self.x) / k for k in (1, 2, 3)]
+        waves = [
+            np.sin(self.x + k * self.t) + np.cos(2 * self.x) / k for k in (1, 2, 3)
+        ]
         self.u: Array = np.exp(-self.t) * np.array(waves)
 
 
@@ -34,7 +37,7 @@ def translation(data: Data) -> Array:
     k = np.arange(points // 2 + 1)
     spectrum = np.fft.rfft(data.u)
 
-    def residual(modes: Array) -> Array:
+    def residual(modes: NDArray[np.complex128]) -> Array:
         u, u_x, u_xx = (np.fft.irfft(modes * f, points) for f in (1, 1j * k, -k * k))
         u_t = np.gradient(u, data.dt, axis=1, edge_order=2)
         return np.asarray(u_t + u * u_x - NU * u_xx)
@@ -70,7 +73,10 @@ def general(data: Data) -> Array:
     def residual(u: Array) -> Array:
         u_t, u_x = np.gradient(u, data.dt, data.dx, axis=(1, 2), edge_order=2)
         inner = np.diff(u, 2)
-        left, right = 2 * inner[..., :1] - inner[..., 1:2], 2 * inner[..., -1:] - inner[..., -2:-1]
+        left, right = (
+            2 * inner[..., :1] - inner[..., 1:2],
+            2 * inner[..., -1:] - inner[..., -2:-1],
+        )
         u_xx = np.concatenate([left, inner, right], axis=-1) / data.dx**2
         return np.asarray(u_t + u * u_x - NU * u_xx)
 
@@ -86,13 +92,17 @@ def general(data: Data) -> Array:
     for epsilon in EPSILONS:
         t, x = flow([data.t, data.x], -epsilon)
         places = [t / data.dt + PADDING, x / data.dx]
-        sample = partial(ndimage.map_coordinates, order=5, mode="grid-wrap", prefilter=False)
+        sample = partial(
+            ndimage.map_coordinates, order=5, mode="grid-wrap", prefilter=False
+        )
         u = flow([t, x, np.array([sample(s, places) for s in splines])], epsilon)[2]
         curve.append(np.median(np.linalg.norm(residual(u) - base, axis=(1, 2)) / size))
     return np.array(curve)
 
 
-def setup(times: int, points: int, is_general: bool) -> tuple[Contender, dict[str, Contender]]:
+def setup(
+    times: int, points: int, is_general: bool
+) -> tuple[Contender, dict[str, Contender]]:
     data = Data(times, points)
     ours = partial(rust, "sweep", data.u, times=times, points=points)
     if is_general:
@@ -103,7 +113,10 @@ def setup(times: int, points: int, is_general: bool) -> tuple[Contender, dict[st
 
 
 def rows() -> Iterator[Row]:
-    for is_general, kind, target in [(False, "translation", 5), (True, "projective", 10)]:
+    for is_general, kind, target in [
+        (False, "translation", 5),
+        (True, "projective", 10),
+    ]:
         for times, points in [(33, 64), (101, 256)]:
             name = f"{kind} sweep, 3 × {times} × {points}"
             work = partial(setup, times, points, is_general)

@@ -64,7 +64,11 @@ fn false_generators(equation: &Equation, algebra: &[Generator], strays: usize) -
 fn check_model(name: &str, noise: f64, strays: usize) -> usize {
     let (field, equation) = data(name, noise);
     let algebra = discover::algebra(&equation, 2).unwrap().generators;
-    let wrong = false_generators(&equation, &algebra, strays);
+    let mut wrong = false_generators(&equation, &algebra, strays);
+    // Each costs twenty times as much beyond one space dimension.
+    if equation.variables().axes().len() > 2 {
+        wrong.truncate(5);
+    }
     let claims = judge(&field, &equation, &[algebra.as_slice(), &wrong].concat());
     for (index, claim) in claims.iter().enumerate() {
         let expected = if index < algebra.len() {
@@ -96,7 +100,7 @@ fn the_same_on_every_model() {
     for noise in [0.0, 0.01] {
         let tried: usize = MODELS
             .iter()
-            .map(|model| check_model(model.name, noise, 6))
+            .map(|model| check_model(model.name, noise, 12))
             .sum();
         assert!(tried >= 200, "{tried}");
     }

@@ -47,10 +47,6 @@ pub(super) fn slice(isa: Isa, axes: &[Taps], lane: usize, samples: &[f64], slice
 
 #[inline(always)]
 fn window<const N: usize>(samples: &[f64], at: usize) -> Option<&[f64; N]> {
-    // Written so that a loop over `at` is left with one comparison.
-    if at > samples.len().checked_sub(N)? {
-        return None;
-    }
     samples.get(at..)?.first_chunk()
 }
 

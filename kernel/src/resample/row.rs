@@ -30,7 +30,7 @@ pub(super) struct Row<'a> {
 impl<'a> Row<'a> {
     /// `None` if this flow's rows are never fitted.
     pub fn new(flow: &Flow, axis: Axis, scratch: &'a mut [f64]) -> Option<Self> {
-        (axis.len >= SHORTEST_ROW && flow.is_affine_in_fields()).then(|| Self {
+        (axis.len >= SHORTEST_ROW && flow.is_affine_in_fields()).then_some(Self {
             axis,
             shifts: [[0.0; BLOCK + 1]; MAX_AXES],
             fields: scratch.as_chunks_mut().0,
