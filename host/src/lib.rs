@@ -25,6 +25,7 @@ pub mod progress;
 pub mod random;
 pub mod report;
 pub mod residual;
+pub mod surrogate;
 mod trajectory;
 pub mod transform;
 pub mod verify;

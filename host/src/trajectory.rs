@@ -1,6 +1,7 @@
 //! A field as numerical code wants it: a kernel grid and contiguous planes.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use crate::error::ensure;
 use crate::json::Map;
@@ -115,5 +116,49 @@ impl FieldBatch {
             preprocess_log: self.preprocess_log.iter().cloned().chain([step]).collect(),
             mask: None,
         })
+    }
+
+    /// Those trajectories within `ranges`, one for each axis of the grid.
+    pub(crate) fn cut(&self, trajectories: &[usize], ranges: &[Range<usize>]) -> Result<Self> {
+        let grid = self.grid()?;
+        let axes = || grid.axes().iter().zip(ranges);
+        let places = axes().fold(vec![0], |places: Vec<usize>, (axis, range)| {
+            places
+                .iter()
+                .flat_map(|place| range.clone().map(move |i| place * axis.len + i))
+                .collect()
+        });
+        let mut planes: Vec<Vec<f64>> = Vec::new();
+        for &index in trajectories {
+            for plane in self.trajectory(index)?.planes {
+                planes.push(places.iter().map(|&place| plane[place]).collect());
+            }
+        }
+        let lens = ranges.iter().map(Range::len);
+        let shape: Vec<usize> = [trajectories.len()]
+            .into_iter()
+            .chain(lens)
+            .chain([self.var_names.len()])
+            .collect();
+        let dims: Vec<Dim> = self
+            .dims
+            .iter()
+            .copied()
+            .filter(|dim| dim.axis_name().is_some())
+            .collect();
+        let coords =
+            axes().map(|(axis, range)| range.clone().map(|i| axis.coordinate(i)).collect());
+        let mut parts = FieldParts::new(
+            Array::from_planes(shape, &planes)?,
+            [&[Dim::Batch], dims.as_slice(), &[Dim::Var]].concat(),
+            dims.iter().copied().zip(coords).collect(),
+            self.var_names.clone(),
+        );
+        for (&dim, (axis, range)) in dims.iter().zip(axes()) {
+            if axis.periodic && range.len() == axis.len {
+                parts.set_boundary(dim, "periodic");
+            }
+        }
+        Self::new(parts)
     }
 }

@@ -50,7 +50,7 @@ impl Trial {
             }
             let whole = source.evidence.field;
             *ranges = block::choose(whole, tested, controls.random(Stream::Block, 0))?;
-            let field = block::cut(whole, tested, ranges)?;
+            let field = whole.cut(tested, ranges)?;
             for (pooled, found) in records
                 .iter_mut()
                 .zip(run(source, &field, controls, &task)?)

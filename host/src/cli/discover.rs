@@ -2,8 +2,9 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use liegauge::Result;
-use liegauge::discover::{DEFAULT_DEGREE, Dataset, Discovery};
+use liegauge::discover::{DEFAULT_DEGREE, Dataset, Discovery, Inference};
 use liegauge::error::At;
+use liegauge::surrogate::{FittedTerm, Split};
 
 use super::equation::EquationArgs;
 use super::field::FieldArgs;
@@ -14,13 +15,15 @@ use super::{Output, Page};
 const EXAMPLES: &str = "\
 Examples:
   liegauge discover --pde \"u_t + 6*u*u_x + u_xxx = 0\"
+  liegauge discover burgers.mat
   liegauge discover burgers.mat --pde \"u_t + u*u_x = 0.1*u_xx\" -o found.json";
 
 /// Find all polynomial point symmetries of an equation, of data, or of both
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Fields in any supported format; their trajectories are pooled
+    /// Fields in any supported format; their trajectories are pooled. Without --pde, an equation
+    /// is fitted to some of them
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     #[command(flatten)]
@@ -39,6 +42,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
+    if args.equation.pde.is_none() && !args.files.is_empty() {
+        return infer(&args);
+    }
     let mut files = Vec::new();
     for path in &args.files {
         let field = args.field.read(path)?;
@@ -65,6 +71,59 @@ pub fn run(args: Args) -> Result<ExitCode> {
     })?;
     args.output
         .emit(&discovery.to_dict(), |page| describe(page, &discovery))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn infer(args: &Args) -> Result<ExitCode> {
+    if !args.equation.parameters().is_empty() {
+        return Err(liegauge::Error::schema(
+            "--param: a fitted equation has no parameters; give one with --pde, or leave this out",
+        ));
+    }
+    let fields = args
+        .files
+        .iter()
+        .map(|path| args.field.read(path))
+        .collect::<Result<Vec<_>>>()?;
+    let sweep = &args.sweep;
+    let inference = Inference::new(
+        &fields,
+        sweep.scheme(),
+        sweep.epsilons(),
+        &sweep.controls(args.degree),
+    )?;
+    args.report.write("Discovery", &args.files, |report| {
+        report.inference(&inference, &fields[0])
+    })?;
+    args.output.emit(&inference.to_dict(), |page| {
+        match &inference.surrogate.outcome {
+            Err(why) => page.line(format_args!("Nothing is claimed: {why}.")),
+            Ok(fitted) => {
+                let total: usize = fields.iter().map(|field| field.batch_len()).sum();
+                let seen = match &inference.surrogate.split {
+                    Split::Trajectories(lists) => {
+                        format!("{} of {total} trajectories", lists.concat().len())
+                    }
+                    Split::Samples { axis, at } => {
+                        format!("the first {at} points in {}", fields[0].axis_names()[*axis])
+                    }
+                };
+                page.line(format_args!(
+                    "Fitted to {seen} with a misfit of {:.1e}, and verified on the rest:",
+                    fitted.misfit
+                ));
+                page.line("");
+                page.table(
+                    &FittedTerm::HEADER,
+                    fitted.terms.iter().map(FittedTerm::cells),
+                );
+                page.line("");
+            }
+        }
+        if let Some(discovery) = &inference.discovery {
+            describe(page, discovery);
+        }
+    })?;
     Ok(ExitCode::SUCCESS)
 }
 

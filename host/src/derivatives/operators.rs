@@ -64,7 +64,7 @@ impl Method {
         let accuracy = settings
             .accuracy
             .or(best.filter(|_| wants_best))
-            .unwrap_or(2);
+            .map_or(2, |accuracy| accuracy - 2 * usize::from(settings.lowered));
         let (len, needed) = (
             axis.len,
             stencil::min_points(order, accuracy, axis.periodic),

@@ -8,11 +8,13 @@ use super::windows::{self, Spacing};
 use crate::error::ensure;
 use crate::json::{Map, Value, object};
 use crate::kernel::canonical;
-use crate::kernel::grid::Grid;
+use crate::kernel::grid::{Axis, Grid};
 use crate::kernel::program::Input;
+use crate::kernel::stencil::{self, Stencil};
 use crate::kernel::weak::{Layout, Windows};
+use crate::linalg::dot;
 use crate::objects::{Backend, FieldBatch};
-use crate::{Result, Trajectory};
+use crate::{Result, Trajectory, isa};
 
 /// Windows shrink until they keep this share of what a mask leaves.
 const ENOUGH_WINDOWS: f64 = 0.1;
@@ -42,6 +44,8 @@ pub(super) struct Settings {
     pub best_accuracy: usize,
     /// What the windows start from; empty unless the backend is weak.
     pub half_widths: Vec<usize>,
+    /// Whether every stencil is two orders less accurate than it could be.
+    pub lowered: bool,
     pub halvings: u32,
     pub spacing: Spacing,
 }
@@ -62,6 +66,7 @@ impl Sampler {
             accuracy: scheme.accuracy,
             best_accuracy: 8,
             half_widths: half_widths.unwrap_or_default(),
+            lowered: false,
             halvings: 0,
             spacing: Spacing::Strided(1),
         })?;
@@ -73,6 +78,26 @@ impl Sampler {
             sampler = smaller;
         }
         Ok(sampler)
+    }
+
+    /// A weak plan on `trajectory`'s grid with windows of these half-widths, as far as they fit.
+    pub(crate) fn weak(
+        trajectory: &Trajectory,
+        inputs: &[Input],
+        half_widths: &[usize],
+    ) -> Result<Self> {
+        Self::build(Settings {
+            grid: trajectory.grid,
+            axes: trajectory.axes.clone(),
+            inputs: inputs.to_vec(),
+            backend: Backend::Weak,
+            accuracy: None,
+            best_accuracy: 8,
+            half_widths: half_widths.to_vec(),
+            lowered: false,
+            halvings: 0,
+            spacing: Spacing::Strided(1),
+        })
     }
 
     fn build(settings: Settings) -> Result<Self> {
@@ -141,6 +166,44 @@ impl Sampler {
         Ok(sampler)
     }
 
+    /// The same windows with less accurate stencils. The change bounds this plan's own error.
+    pub(crate) fn coarser(&self) -> Result<Self> {
+        let layout = self.layout;
+        Ok(Self {
+            layout,
+            ..self.with(|settings| settings.lowered = true)?
+        })
+    }
+
+    /// The covariance at one point of two derivatives, by stencils, of unit white noise.
+    pub(crate) fn covariance(&self, a: Input, b: Input) -> Result<f64> {
+        const LEN: usize = 2 * stencil::reach(stencil::MAX_ORDER, 8) + 1;
+        let impulse: [f64; LEN] = std::array::from_fn(|index| f64::from(index == 0));
+        let mut product = 1.0;
+        for (index, (axis, method)) in self
+            .grid()
+            .axes()
+            .iter()
+            .zip(self.operators.methods())
+            .enumerate()
+        {
+            let accuracy = method.as_ref().and_then(Method::accuracy).unwrap_or(2);
+            let ring = Axis {
+                len: LEN,
+                periodic: true,
+                ..*axis
+            };
+            let mut weights = [impulse; 2];
+            for (input, weights) in [a, b].into_iter().zip(&mut weights) {
+                if let order @ 1.. = input.orders()[index].into() {
+                    Stencil::new(&ring, order, accuracy)?.apply(isa(), &impulse, 1, weights)?;
+                }
+            }
+            product *= dot(&weights[0], &weights[1]);
+        }
+        Ok(product)
+    }
+
     /// The same windows, with one on every sample that has room.
     pub(super) fn dense(&self) -> Result<Self> {
         self.with(|settings| settings.spacing = Spacing::Dense)
@@ -197,20 +260,26 @@ impl Sampler {
 
     /// The share of windows that touch no missing sample.
     fn valid_share(&self, field: &FieldBatch) -> Result<f64> {
-        let (mut out, mut valid) = (Vec::new(), 0);
+        let mut valid = 0;
         for index in 0..field.batch_len() {
-            self.sample(&field.trajectory(index)?, 1, &mut out, |_, piece, out| {
-                out.fill(0.0);
-                for input in 0..self.settings.inputs.len() {
-                    out.iter_mut()
-                        .zip(piece.input(input))
-                        .for_each(|(out, value)| *out += value);
-                }
-                Ok(())
-            })?;
-            valid += out.iter().filter(|value| !value.is_nan()).count();
+            valid += self.whole_windows(&field.trajectory(index)?)?;
         }
         Ok(valid as f64 / (field.batch_len() * self.plane_len()) as f64)
+    }
+
+    /// The number of windows that touch no missing sample of `trajectory`.
+    pub(crate) fn whole_windows(&self, trajectory: &Trajectory) -> Result<usize> {
+        let mut out = Vec::new();
+        self.sample(trajectory, 1, &mut out, |_, piece, out| {
+            out.fill(0.0);
+            for input in 0..self.settings.inputs.len() {
+                out.iter_mut()
+                    .zip(piece.input(input))
+                    .for_each(|(out, value)| *out += value);
+            }
+            Ok(())
+        })?;
+        Ok(out.iter().filter(|value| !value.is_nan()).count())
     }
 
     /// The size of the windows along each axis, in samples; `None` unless the plan is weak.

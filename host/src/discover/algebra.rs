@@ -21,8 +21,9 @@ pub const MAX_DEGREE: usize = 8;
 /// The most unknown coefficients: the monomials times the variables.
 pub const MAX_UNKNOWNS: usize = 1400;
 
-/// The largest uncertainty that still tells a symmetry from the rest.
-const MAX_TOLERANCE: f64 = 0.1;
+/// The largest uncertainty that still tells a symmetry from the rest. The near misses of
+/// common equations begin at about 0.05.
+const MAX_TOLERANCE: f64 = 0.03;
 
 /// A symmetry holds this well in every limit. One that a limit breaks fails there by about 1.
 const LIMIT_TOLERANCE: f64 = 1e-6;

@@ -13,9 +13,10 @@ use std::path::Path;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::decode::Summary;
-use crate::discover::Discovery;
+use crate::discover::{Discovery, Inference};
 use crate::equation::Equation;
 use crate::objects::FieldBatch;
+use crate::surrogate::FittedTerm;
 use crate::verify::Verification;
 use crate::{Result, output};
 
@@ -72,6 +73,24 @@ impl Report {
         }
         self.sections.push(algebra::structure(discovery));
         Ok(self)
+    }
+
+    /// Adds the fitted equation's terms and what follows from them, or why there are none.
+    pub fn inference(mut self, inference: &Inference, field: &FieldBatch) -> Result<Self> {
+        self.sections.push(html! {
+            h2 { "Fitted equation" }
+            @match &inference.surrogate.outcome {
+                Err(why) => p { "Nothing is claimed: " (why) "." },
+                Ok(fitted) => table {
+                    tr { @for title in FittedTerm::HEADER { th { (title) } } }
+                    @for term in &fitted.terms { tr { @for cell in term.cells() { td { (cell) } } } }
+                },
+            }
+        });
+        match &inference.discovery {
+            Some(discovery) => self.discovery(discovery, Some(field)),
+            None => Ok(self),
+        }
     }
 
     /// Adds the counts by state and cause, and the histogram of scores.

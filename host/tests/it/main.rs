@@ -19,5 +19,6 @@ mod output;
 mod report;
 mod residual;
 mod sampled;
+mod surrogate;
 mod transform;
 mod verify;

@@ -7,6 +7,7 @@ mod algebras;
 mod import;
 mod objects;
 mod residual;
+mod surrogate;
 mod verify;
 
 /// The absolute path of a file under `../shared`.
