@@ -4,7 +4,8 @@ use std::f64::consts::TAU;
 
 use liegauge::Array;
 use liegauge::generate::Recipe;
-use liegauge::objects::{Canonical, Dim, FieldBatch, FieldParts};
+use liegauge::json::ToJson;
+use liegauge::objects::{Dim, FieldBatch, FieldParts};
 use liegauge::random::Random;
 use liegauge::surrogate::{self, Fitted, Refusal, Split};
 
