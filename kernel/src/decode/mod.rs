@@ -80,29 +80,36 @@ impl Decoder {
         }
         core::hint::cold_path();
         // A finite Q and a finite quotient leave no room for a fault.
-        if evidence == Evidence::Unproven
+        let outcome = if evidence == Evidence::Unproven
             && magnitude(q) < INFINITE
             && let Some(outcome) = self.judge_core(core)
         {
-            return Decision::new(outcome, positive_zero(core));
-        }
-        self.decode(p, q, evidence).decision
+            outcome
+        } else {
+            self.judge_pair(p, q, core, evidence).0
+        };
+        Decision::new(outcome, positive_zero(core))
     }
 
     /// Decodes a pair.
-    #[inline(never)]
+    #[inline]
     pub fn decode(&self, p: f64, q: f64, evidence: Evidence) -> Decoded<f64> {
-        if let Err(fault) = largest(core::iter::once(p), q) {
-            return Decoded {
-                decision: Decision::Fault(fault),
-                score: None,
-            };
-        }
-        let (core, score) = (positive_zero(p / q), pair_score(p, q));
+        let core = p / q;
+        let (outcome, score) = self.judge_pair(p, q, core, evidence);
         Decoded {
-            decision: Decision::new(self.judge(q, core, score, evidence), core),
-            score: Some(score),
+            decision: Decision::new(outcome, positive_zero(core)),
+            score: (magnitude(score) < INFINITE).then_some(score),
         }
+    }
+
+    /// The outcome and the score, or NaN. Both fit in registers, which keeps the stack small.
+    #[inline(never)]
+    fn judge_pair(&self, p: f64, q: f64, core: f64, evidence: Evidence) -> (Outcome, f64) {
+        if let Err(fault) = largest(core::iter::once(p), q) {
+            return (fault.into(), NAN);
+        }
+        let score = pair_score(p, q);
+        (self.judge(q, core, score, evidence), score)
     }
 
     /// Decodes a tuple in place: the numerators `p` become the core, or NaN

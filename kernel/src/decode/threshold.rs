@@ -1,5 +1,6 @@
 //! A threshold on a pair's score, restated as limits on its core.
 
+use crate::gauge::magnitude;
 use crate::lanes::Lanes;
 
 /// 128 units of rounding. A pair's true score is `1 / sqrt(1 + core²)`, which
@@ -30,7 +31,7 @@ impl Threshold {
 
 /// The size of the core that has this score.
 fn core_at(score: f64) -> f64 {
-    if score < 1.0 {
+    if magnitude(score) < magnitude(1.0) {
         Lanes::sqrt((1.0 - score) * (1.0 + score)) / score
     } else {
         0.0

@@ -60,17 +60,25 @@ pub(crate) struct Gauge {
 }
 
 impl Gauge {
-    pub(crate) fn of(p: impl Iterator<Item = f64> + Clone, q: f64) -> Result<Self, Fault> {
+    #[inline(always)] // One frame fewer on a small stack.
+    pub(crate) fn of(mut p: impl Iterator<Item = f64> + Clone, q: f64) -> Result<Self, Fault> {
         let largest = largest(p.clone(), q)?;
         let square = |c: f64| (c / largest) * (c / largest);
-        let norm = Lanes::sqrt(p.clone().fold(0.0, |sum, p| sum + square(p)) + square(q));
-        let mut units = core::iter::once(q).chain(p).map(|c| c / largest / norm);
-        let flipped = units
-            .find(|&unit| magnitude(unit) != 0)
-            .is_some_and(f64::is_sign_negative);
+        let mut sum = 0.0;
+        for p in p.clone() {
+            sum += square(p);
+        }
+        let norm = Lanes::sqrt(sum + square(q));
+        // Q orients the tuple, or else the first numerator that is not lost to underflow.
+        let mut witness = q;
+        while magnitude(witness / largest / norm) == 0
+            && let Some(next) = p.next()
+        {
+            witness = next;
+        }
         Ok(Self {
             largest,
-            signed_norm: if flipped { -norm } else { norm },
+            signed_norm: norm.copysign(witness),
         })
     }
 
@@ -94,7 +102,7 @@ pub(crate) fn largest(p: impl Iterator<Item = f64>, q: f64) -> Result<f64, Fault
 #[inline(always)]
 pub(crate) fn pair_score<L: Lanes>(p: L, q: L) -> L {
     let (p, q, one) = (p.abs(), q.abs(), p.splat(1.0));
-    let steep = q.less(p);
+    let steep = q.less_positive(p);
     let scaled = L::select(steep, q, p) / L::select(steep, p, q);
     L::select(steep, scaled, one) / (scaled * scaled + one).sqrt()
 }
@@ -109,7 +117,9 @@ pub(crate) fn magnitude(x: f64) -> u64 {
 }
 
 pub(crate) fn positive_zero(x: f64) -> f64 {
-    if magnitude(x) == 0 { 0.0 } else { x }
+    // Asking for any zero would be optimised into a float comparison, a call in software.
+    let is_negative_zero = x.to_bits() == (-0.0_f64).to_bits();
+    if is_negative_zero { 0.0 } else { x }
 }
 
 pub(crate) fn check_len<T>(slice: &[T], len: usize) -> Result<(), Error> {

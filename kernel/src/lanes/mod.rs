@@ -263,6 +263,11 @@ pub(crate) trait Lanes:
     fn abs(self) -> Self {
         self.and_bits(self.splat(f64::from_bits(u64::MAX >> 1)))
     }
+    /// [`less`](Self::less), for values with no sign bit and no NaN.
+    #[inline(always)]
+    fn less_positive(self, other: Self) -> Self::Mask {
+        self.less(other)
+    }
     #[inline(always)]
     fn nan_mask(self) -> Self::Mask {
         !self.equal(self)

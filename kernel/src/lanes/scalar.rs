@@ -38,6 +38,10 @@ impl Lanes for f64 {
         self < other
     }
     #[inline(always)]
+    fn less_positive(self, other: Self) -> bool {
+        self.to_bits() < other.to_bits()
+    }
+    #[inline(always)]
     fn less_eq(self, other: Self) -> bool {
         self <= other
     }

@@ -102,11 +102,13 @@ impl StrictDecodePolicy {
         tau_gap: Option<f64>,
         coordinate_axis: Option<i8>,
     ) -> Result<Self, PolicyError> {
-        if !(tau > 0.0 && tau <= 1.0) {
+        // Positive numbers order as their bits do, which spares firmware three routines.
+        const ONE: u64 = 1.0_f64.to_bits();
+        if !matches!(tau.to_bits(), 1..=ONE) {
             return Err(PolicyError::Tau);
         }
         if let Some(gap) = tau_gap
-            && !(gap >= tau && gap <= 1.0)
+            && (gap.to_bits() < tau.to_bits() || gap.to_bits() > ONE)
         {
             return Err(PolicyError::TauGap);
         }

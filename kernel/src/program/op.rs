@@ -1,5 +1,7 @@
 //! The instruction set of a residual program.
 
+use crate::canonical;
+
 /// The index of the instruction whose result is used.
 pub type Register = u16;
 
@@ -45,7 +47,7 @@ impl Op {
 
     /// The result, given the values of [`Self::operands`]. An input's value is passed as `a`.
     pub fn apply(self, a: f64, b: f64) -> f64 {
-        match self {
+        canonical(match self {
             Self::Input(_) | Self::Term(_) => a,
             Self::Const(value) => value,
             Self::Add(..) => a + b,
@@ -57,7 +59,7 @@ impl Op {
             Self::Pow(..) => libm::pow(a, b),
             Self::Neg(_) => -a,
             Self::Call(function, _) => function.apply(a),
-        }
+        })
     }
 
     /// The derivatives of `result` with respect to `a` and `b`.
@@ -97,7 +99,7 @@ pub enum Function {
 impl Function {
     /// The function's value at `a`.
     pub fn apply(self, a: f64) -> f64 {
-        match self {
+        canonical(match self {
             Self::Abs => a.abs(),
             Self::Sqrt => libm::sqrt(a),
             Self::Exp => libm::exp(a),
@@ -109,7 +111,7 @@ impl Function {
             Self::Sinh => libm::sinh(a),
             Self::Cosh => libm::cosh(a),
             Self::Tanh => libm::tanh(a),
-        }
+        })
     }
 
     fn slope(self, a: f64, value: f64) -> f64 {

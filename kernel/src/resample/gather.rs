@@ -108,7 +108,7 @@ fn across_rows(axes: &[Taps], lane_stride: usize, samples: &[f64]) -> Option<Blo
             )?
         };
         for (other, columns) in (lane..BLOCK).zip(&columns) {
-            let same_rows = |taps: &Taps| taps.first[other] == taps.first[lane];
+            let same_rows = |taps: &Taps| taps.first.get(other) == taps.first.get(lane);
             let shared = (other == lane || lane_stride == 0) && outer.iter().all(same_rows);
             let skipped = last.start(other).and_then(|first| first.checked_sub(start));
             let Some(columns) = skipped.and_then(|skip| window::<TAPS>(columns, skip)) else {
