@@ -12,6 +12,8 @@ keywords! {
         Rust = "rust",
         /// A header with a `static const` array.
         C = "c",
+        /// A module that exports a `BigUint64Array`.
+        JavaScript = "js",
     }
 }
 
@@ -49,9 +51,14 @@ pub fn source(equation: &Equation, language: Language, name: &str) -> Result<Str
         } else {
             String::new()
         };
+        let big = if language == Language::JavaScript {
+            "n"
+        } else {
+            ""
+        };
         let words: Vec<String> = program
             .words()
-            .map(|word| format!("{word:#018x},"))
+            .map(|word| format!("{word:#018x}{big},"))
             .collect();
         let lines: Vec<String> = words.chunks(4).map(|line| line.join(" ")).collect();
         let (len, body) = (words.len(), lines.join("\n    "));
@@ -64,6 +71,9 @@ pub fn source(equation: &Equation, language: Language, name: &str) -> Result<Str
             }
             Language::C => {
                 format!("\nstatic const uint64_t {name}{suffix}[{len}] = {{\n    {body}\n}};\n")
+            }
+            Language::JavaScript => {
+                format!("\nexport const {name}{suffix} = BigUint64Array.of(\n    {body}\n);\n")
             }
         };
     }

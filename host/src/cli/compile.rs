@@ -18,7 +18,7 @@ use super::equation::EquationArgs;
 pub struct Args {
     #[command(flatten)]
     equation: EquationArgs,
-    /// rust or c
+    /// rust, c or js
     #[arg(long, value_name = "LANGUAGE", default_value = "rust")]
     lang: Language,
     /// The name of the constant
