@@ -187,6 +187,14 @@ impl Bundle {
             output::write(new.join(METADATA), |out| {
                 Ok(writeln!(out, "{:#}", Value::from(self.metadata.clone()))?)
             })?;
+            // Where the system can swap two folders, no kill finds the place empty.
+            #[cfg(any(target_os = "linux", target_vendor = "apple"))]
+            {
+                use rustix::fs::{CWD, RenameFlags, renameat_with};
+                if exists && renameat_with(CWD, &new, CWD, &target, RenameFlags::EXCHANGE).is_ok() {
+                    return Ok(());
+                }
+            }
             if exists {
                 fs::rename(&target, &old)?;
             }
