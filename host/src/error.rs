@@ -89,6 +89,11 @@ impl Error {
         self.kind
     }
 
+    /// Adds a clause to the end of the message.
+    pub(crate) fn and(self, clause: impl std::fmt::Display) -> Self {
+        Self::new(self.kind(), format_args!("{}; {clause}", self.message()))
+    }
+
     /// The places and the cause, without the type.
     pub fn message(&self) -> &str {
         &self.message

@@ -19,7 +19,7 @@ pub struct FieldArgs {
     /// The order of the array's axes, from batch, time, x, y, z and var
     #[arg(long, value_name = "time,x", value_delimiter = ',', value_parser = dim)]
     dims: Vec<Dim>,
-    /// The array or column with an axis's coordinates; in a CSV matrix, first-row or first-column
+    /// The array or column with an axis's coordinates; in a CSV with no header, a column's number, first-row or first-column
     #[arg(long = "coord", value_name = "AXIS=ARRAY", value_delimiter = ',', value_parser = coord)]
     coords: Vec<(Dim, String)>,
     /// An axis's first and last coordinate or, if it is periodic, one period, as in x=0:2pi

@@ -19,9 +19,6 @@ use crate::{Array, Error, Result};
 pub const MAX_ENTRIES: usize = 100_000;
 /// Groups and structs nested deeper than this are passed over.
 pub const MAX_DEPTH: usize = 16;
-/// Any file may expand to this many numbers, and a large one to [`VALUES_PER_BYTE`] of its size.
-const FREE_VALUES: u64 = 1 << 25;
-const VALUES_PER_BYTE: u64 = 32;
 const MAX_RANK: usize = 64;
 
 #[derive(Clone, Copy)]
@@ -80,6 +77,13 @@ pub(super) fn too_many_entries() -> io::Error {
     invalid(format!("it holds more than {MAX_ENTRIES} arrays or groups"))
 }
 
+/// How many values a file of this size may expand to. Zeros and masks reach deflate's utmost ratio,
+/// so that is allowed while it costs no more than 2 GiB.
+fn max_values(bytes: u64) -> usize {
+    let utmost = bytes.saturating_mul(1032).clamp(1 << 25, 1 << 28);
+    usize::try_from(utmost.max(bytes.saturating_mul(32))).unwrap_or(usize::MAX)
+}
+
 /// A file of named arrays.
 pub struct ArrayFile {
     reader: Box<dyn Reader>,
@@ -95,12 +99,7 @@ impl ArrayFile {
         fn boxed(opened: (impl Reader + 'static, Vec<Entry>)) -> (Box<dyn Reader>, Vec<Entry>) {
             (Box::new(opened.0), opened.1)
         }
-        let expanded = file
-            .get_ref()
-            .metadata()?
-            .len()
-            .saturating_mul(VALUES_PER_BYTE);
-        let budget = usize::try_from(expanded.max(FREE_VALUES)).unwrap_or(usize::MAX);
+        let budget = max_values(file.get_ref().metadata()?.len());
         let opened = match format {
             Format::Npy => Npy::open(file).map(boxed),
             Format::Npz => Npz::open(file).map(boxed),

@@ -1,4 +1,7 @@
 //! HDF5, and the conventions that NetCDF-4, MATLAB 7.3 and h5py add to it.
+//!
+//! `hdf5-pure` does not resolve references in attributes, so the dimension scales that h5py
+//! attaches are out of reach. Dimension labels and NetCDF's dimension ids are read.
 
 use std::collections::HashMap;
 use std::io;

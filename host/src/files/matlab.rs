@@ -1,6 +1,8 @@
 //! MATLAB's level 5 files, which `save -v6` and `save -v7` write.
 //!
 //! Variables are streamed, so that listing a file inflates only its headers and structs.
+//! The `matfile` crate cannot serve: it inflates every variable without a bound, passes over
+//! structs, and prints to standard output.
 
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Take};
@@ -257,7 +259,7 @@ impl Mat {
         let mut listing = Listing {
             entries: Vec::new(),
             places: Vec::new(),
-            budget: 8 * max_values as u64,
+            budget: 4 * max_values as u64,
         };
         let mut variable = HEADER as u64;
         while variable < length {

@@ -1,4 +1,7 @@
 //! NumPy's NPY files, and NPZ archives of them.
+//!
+//! The header is read here because `npyz` allocates whatever length one claims, parses it by
+//! unbounded recursion and multiplies its shape unchecked. Guarding that takes as much code.
 
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek};
@@ -78,7 +81,12 @@ impl Header {
     /// The type of a real number, and how many of them make a value.
     fn element(&self) -> Result<(Element, usize), String> {
         let code = self.descr.trim_start_matches(['<', '>', '|', '=']);
-        let other = || format!("it holds NumPy's type {}, not plain numbers", self.descr);
+        let other = || {
+            format!(
+                "it holds NumPy's type {}, not plain numbers; save it as float64",
+                self.descr
+            )
+        };
         let (kind, parts) = match code.bytes().next() {
             Some(b'i') => (Kind::Signed, 1),
             Some(b'u' | b'b') => (Kind::Unsigned, 1),

@@ -3,12 +3,12 @@
 use super::assemble::{self, Draft, Source};
 use super::catalog::{Catalog, Item, group_of};
 use super::names::{axis_named, base};
-use super::{Log, Options, axes, coordinates, fields};
+use super::{Log, Options, axes, coordinates, fields, points};
+use crate::Result;
 use crate::error::At;
 use crate::files::{ArrayFile, Entry, Packing, Samples};
 use crate::json::{Map, json};
 use crate::objects::{Dim, FieldParts};
-use crate::{Error, Result};
 
 /// The most scalars that become parameters.
 const MAX_PARAMETERS: usize = 64;
@@ -38,16 +38,18 @@ pub(super) fn read(file: ArrayFile, options: &Options) -> Result<FieldParts> {
     fields::check_alike(&items)?;
     let field = &items[0];
 
-    let explain = |error: Error| {
-        Error::new(
-            error.kind(),
-            format_args!("{}; {}", error.message(), catalog.file.contents()),
-        )
+    found.sort_by_key(|own| own.dim);
+    let listed = !grouped && points::is_list(&field.shape, &found);
+    let (dims, coords) = if listed {
+        Default::default()
+    } else {
+        let dims = axes::find_dims(field, &mut found, grouped, options)
+            .at(&field.entry)
+            .map_err(|error| error.and(catalog.file.contents()))?;
+        let coords =
+            axes::read_coordinates(&mut catalog, field, &dims, &mut found, &groups, options)?;
+        (dims, coords)
     };
-    let dims = axes::find_dims(field, &mut found, grouped, options)
-        .at(&field.entry)
-        .map_err(explain)?;
-    let coords = axes::read_coordinates(&mut catalog, field, &dims, found, &groups, options)?;
 
     let batch = dims.iter().position(|&dim| dim == Dim::Batch);
     let part = match batch {
@@ -70,16 +72,17 @@ pub(super) fn read(file: ArrayFile, options: &Options) -> Result<FieldParts> {
         .zip(pieces)
         .map(|(var, pieces)| Source { var, pieces })
         .collect();
-    let mut parts = assemble::field(
-        Draft {
-            dims,
-            sources,
-            mask,
-            coords,
-            log,
-        },
-        options,
-    )?;
+    let mut draft = Draft {
+        dims,
+        sources,
+        mask,
+        coords,
+        log,
+    };
+    if listed {
+        points::arrange(&mut draft, &found)?;
+    }
+    let mut parts = assemble::field(draft, options)?;
     let tags = parameters(&mut catalog, &parts.var_names);
     parts.metadata.insert("parameter_tags".into(), tags.into());
     Ok(parts)

@@ -121,7 +121,7 @@ pub(super) fn read_coordinates(
     catalog: &mut Catalog,
     field: &Item,
     dims: &[Dim],
-    mut found: Vec<Coordinate>,
+    found: &mut Vec<Coordinate>,
     groups: &Range<usize>,
     options: &Options,
 ) -> Result<BTreeMap<Dim, (String, Vec<f64>)>> {

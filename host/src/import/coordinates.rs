@@ -138,12 +138,15 @@ pub(super) fn fit(
         "{source} has {found} entries, but the {dim} axis has {len}; correct --dims, or give --coord or --range"
     );
     if !is_uniform(&values)
-        && let Some(unit) = rounding_unit(&values)
+        && let Some(units) = rounding_units(&values)
     {
         let (first, step) = (values[0], step(&values));
         let even = evenly(first, step, len)?;
-        let near = |(a, b): (&f64, &f64)| (a - b).abs() <= unit;
-        if unit <= step.abs() / 10.0 && values.iter().zip(&even).all(near) {
+        let explains = |&unit: &f64| {
+            let near = |(a, b): (&f64, &f64)| (a - b).abs() <= unit;
+            unit <= step.abs() / 10.0 && values.iter().zip(&even).all(near)
+        };
+        if let Some(unit) = units.into_iter().find(explains) {
             log.add(
                 "even_rounded_coordinates",
                 json!({"axis": dim, "rounded_to": unit}),
@@ -163,12 +166,18 @@ pub(super) fn evenly(first: f64, step: f64, len: usize) -> Result<Vec<f64>> {
     Ok(values)
 }
 
-/// The last place of numbers that were printed with a fixed count of decimals or of digits.
-/// `None` for fewer than three decimals, which look chosen and not rounded.
-fn rounding_unit(values: &[f64]) -> Option<f64> {
+/// The last place of numbers, if they were printed with a fixed count of decimals, and if with one
+/// of digits. `None` for fewer than three decimals, which look chosen and not rounded.
+fn rounding_units(values: &[f64]) -> Option<[f64; 2]> {
+    // Typed decimals that were then stored as float32 show only at that width.
+    let narrow = values.iter().all(|&value| f64::from(value as f32) == value);
     let (mut digits, mut highest, mut lowest) = (0, i32::MIN, i32::MAX);
-    for value in values.iter().filter(|&&value| value != 0.0) {
-        let text = format!("{value:e}");
+    for &value in values.iter().filter(|&&value| value != 0.0) {
+        let text = if narrow {
+            format!("{:e}", value as f32)
+        } else {
+            format!("{value:e}")
+        };
         let (mantissa, exponent) = text.split_once('e')?;
         let (count, exponent): (i32, i32) = (
             mantissa.matches(char::is_numeric).count() as i32,
@@ -180,8 +189,6 @@ fn rounding_unit(values: &[f64]) -> Option<f64> {
             lowest.min(exponent + 1 - count),
         );
     }
-    format!("1e{}", lowest.max(highest + 1 - digits))
-        .parse()
-        .ok()
-        .filter(|_| lowest <= -3)
+    let unit = |place: i32| format!("1e{place}").parse().ok().filter(|_| lowest <= -3);
+    Some([unit(lowest)?, unit(lowest.max(highest + 1 - digits))?])
 }

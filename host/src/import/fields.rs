@@ -25,7 +25,12 @@ pub(super) fn choose(
     let is_other = |item: &&Item| {
         let name = &item.entry.name;
         let mut spoken_for = found.iter().map(|coordinate| &coordinate.item).chain(mask);
-        !item.entry.axis_names.contains(name) && spoken_for.all(|other| other.entry.name != *name)
+        // NetCDF keeps the edges of cells beside their coordinates.
+        let is_bounds =
+            item.shape.last() == Some(&2) && (name.ends_with("_bnds") || name.ends_with("_bounds"));
+        !is_bounds
+            && !item.entry.axis_names.contains(name)
+            && spoken_for.all(|other| other.entry.name != *name)
     };
     let others = || catalog.items.iter().filter(is_other);
     let mut items: Vec<_> = others()

@@ -4,16 +4,14 @@ use std::collections::BTreeMap;
 
 use super::assemble::{Draft, Source};
 use super::names::{default_vars, dim_named};
+use super::points::Placement;
 use super::positions::{Positions, rank_labels};
 use super::{Log, Options, Var};
 use crate::error::ensure;
-use crate::files::{Samples, Table, bare_name, strided};
+use crate::files::{Table, bare_name, strided};
 use crate::json::json;
 use crate::objects::Dim;
-use crate::{Array, Error, Result};
-
-/// Rows that fill less than this share of their grid are scattered points.
-const MIN_FILL: usize = 16;
+use crate::{Error, Result};
 
 fn require(table: &Table, name: &str) -> Result<usize> {
     let absent = || {
@@ -94,10 +92,15 @@ fn choose_fields(table: &Table, taken: &[usize], log: &mut Log) -> Result<Vec<(u
     let mut uses = BTreeMap::new();
     (0..header.len()).for_each(|column| *uses.entry(key(column)).or_insert(0) += 1);
     let name = |column: usize| match key(column) {
+        number if number.parse::<usize>().is_ok() => format!("u{number}"),
         small if uses[&small] == 1 && dim_named(&small).is_none() => small,
         _ => bare_name(&header[column]),
     };
-    let vars = default_vars(fields.iter().map(|&column| (name(column), name(column))));
+    let source = |column: usize| match key(column) {
+        number if number.parse::<usize>().is_ok() => number,
+        _ => name(column),
+    };
+    let vars = default_vars(fields.iter().map(|&column| (name(column), source(column))));
     Ok(fields.into_iter().zip(vars).collect())
 }
 
@@ -165,72 +168,31 @@ pub(super) fn read(
     }
     ensure!(!lines.is_empty(), shape, "the table has no rows of data");
 
-    let (mut coords, mut shape, mut ranks) = (BTreeMap::new(), Vec::new(), Vec::new());
+    let (mut coords, mut ranks) = (BTreeMap::new(), Vec::new());
     for ((&dim, &column), positions) in axes.iter().zip(&positions) {
         let (points, rank) = if dim == Dim::Batch {
             (Vec::new(), rank_labels(&labels))
         } else {
             positions.sort(dim, &mut log)
         };
-        shape.push(if dim == Dim::Batch {
-            labels.len()
-        } else {
-            points.len()
-        });
         coords.insert(dim, (table.header()[column].clone(), points));
         ranks.push(rank);
     }
-    let (rows, cells) = (lines.len(), strided::count(&shape));
-    ensure!(
-        cells / MIN_FILL <= rows,
-        scope,
-        "the {rows} rows are not on a grid: their coordinates span {shape:?} points; resample them on one"
-    );
-    let strides = strided::strides(&shape);
-    let cell = |row: usize| {
-        (0..shape.len())
-            .map(|axis| ranks[axis][positions[axis].rows[row] as usize] * strides[axis])
-            .sum::<usize>()
-    };
-    let mut seen = vec![false; cells];
-    for row in 0..rows {
-        if std::mem::replace(&mut seen[cell(row)], true) {
-            let first = (0..row)
-                .find(|&other| cell(other) == cell(row))
-                .unwrap_or(row);
-            return Err(Error::schema(format_args!(
-                "line {}: has the same coordinates as line {}; remove one, or tell trajectories apart with --coord batch=NAME",
-                lines[row], lines[first]
-            )));
-        }
-    }
-    if rows < cells {
-        log.add("absent_rows_missing", json!({"count": cells - rows}));
-    }
+    let line = |row: usize| format!("line {}", lines[row]);
+    let placement = Placement::new(&positions, &ranks, line, &mut log)?;
 
     let batch = axes.contains_key(&Dim::Batch);
-    let trajectories = options.trajectories_of(if batch { shape[0] } else { 1 })?;
+    let trajectories = options.trajectories_of(if batch { labels.len() } else { 1 })?;
     let mut sources = Vec::new();
     for ((_, var), values) in fields.into_iter().zip(columns) {
-        let mut real = Array::zeros([cells])?.into_data();
-        real.fill(f64::NAN);
-        values
-            .into_iter()
-            .enumerate()
-            .for_each(|(row, value)| real[cell(row)] = value);
-        let mut shape = shape.clone();
+        let mut piece = placement.spread(&values, None)?;
         if batch {
-            strided::crop(&mut real, &shape, 0, trajectories.clone());
-            shape[0] = trajectories.len();
+            strided::crop(&mut piece.real, &piece.shape, 0, trajectories.clone());
+            piece.shape[0] = trajectories.len();
         }
         sources.push(Source {
             var,
-            pieces: vec![Samples {
-                shape,
-                strides: strides.clone(),
-                real,
-                imaginary: None,
-            }],
+            pieces: vec![piece],
         });
     }
     Ok(Draft {

@@ -13,6 +13,8 @@ use crate::{Error, Result};
 
 /// What `--coord` calls the two edges.
 const EDGES: [&str; 2] = ["first-column", "first-row"];
+/// A table with no header that is wider than this is hardly a list of points.
+const MAX_LONG_WIDTH: usize = 8;
 
 /// The dimension and the coordinates in a header such as `x=0.0, x=0.1`, past its first name.
 pub(super) fn labelled_columns(header: &[String]) -> Option<(Dim, Vec<f64>)> {
@@ -36,7 +38,11 @@ pub(super) fn read(table: &mut Table, options: &Options) -> Result<Draft> {
     let width = table.width();
     let (mut cells, mut corner) = (Vec::new(), None);
     let has_header = !table.header().is_empty();
+    let mut counts_columns = false;
     while let Some(row) = table.next_row()? {
+        if cells.is_empty() && !has_header && width > 2 {
+            counts_columns = (0..width).all(|column| row.text(column) == column.to_string());
+        }
         for column in 0..width {
             let value = row.optional(column);
             let is_corner =
@@ -93,6 +99,13 @@ pub(super) fn read(table: &mut Table, options: &Options) -> Result<Draft> {
         let edge = edge.ok_or_else(unknown)?;
         (labels[edge], edges[edge]) = (Some(dim), true);
     }
+    // pandas writes such a header above an array.
+    ensure!(
+        !counts_columns || edges[1] || !cells.iter().any(|cell| cell.fract().abs() > 0.0),
+        schema,
+        "the first row, 0, 1, 2, ..., may number the columns; if so, give --coord x=first-row, \
+         and if it holds samples, write its 0 as 0.0"
+    );
     let (top, left) = (usize::from(edges[1]), usize::from(edges[0]));
     ensure!(
         shape[0] > top && shape[1] > left,
@@ -111,8 +124,17 @@ pub(super) fn read(table: &mut Table, options: &Options) -> Result<Draft> {
     }
 
     let long: Vec<_> = (0..2).filter(|&axis| shape[axis] != 1).collect();
-    let dims =
-        find_dims(&shape, &long, labels, options).at(format_args!("the matrix {shape:?}"))?;
+    let could_be_long = !has_header && edges == [false; 2] && (2..=MAX_LONG_WIDTH).contains(&width);
+    let dims = find_dims(&shape, &long, labels, options)
+        .at(format_args!("the matrix {shape:?}"))
+        .map_err(|error| {
+            let hint = "if each row is a point, number the axes' columns, as in --coord time=1,x=2";
+            if could_be_long {
+                error.and(hint)
+            } else {
+                error
+            }
+        })?;
     let mut log = Log::default();
     if edges.contains(&true) {
         log.add(

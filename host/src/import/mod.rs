@@ -15,6 +15,7 @@ mod long;
 mod matrix;
 mod names;
 mod options;
+mod points;
 mod positions;
 mod seam;
 
@@ -73,6 +74,9 @@ pub fn object(mut input: Input, kind: Option<Kind>, options: &Options) -> Result
 
 /// A table is long if its columns name a space axis, and every axis that `--dims` does.
 fn from_table(table: &mut Table, options: &Options) -> Result<FieldParts> {
+    if (options.coords.values()).any(|name| name.parse::<usize>().is_ok()) {
+        table.number_columns();
+    }
     let draft = if matrix::labelled_columns(table.header()).is_some() {
         matrix::read(table, options)?
     } else {

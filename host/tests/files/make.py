@@ -58,6 +58,9 @@ def matlab_files() -> None:
     scipy.io.savemat("noisy.mat", noisy, do_compression=True)
     inner = {"grid": {"t": T, "x": X}, "u": U.astype(np.int32), "note": "heat"}
     scipy.io.savemat("struct.mat", {"sol": inner})
+    xx, tt = np.meshgrid(X, T)
+    points = {"t": tt, "x": xx, "u": U}
+    scipy.io.savemat("points.mat", {k: v.T.ravel()[:0:-1] for k, v in points.items()})
     # SciPy does not write version 7.3, so follow MATLAB's layout with h5py.
     pairs = np.rec.fromarrays([U.T, U.T + 1000], dtype=[("real", "f8"), ("imag", "f8")])
     with h5py.File("v73.mat", "w", userblock_size=512) as file:
@@ -95,6 +98,13 @@ def netcdf_files() -> None:
         heat = file.createVariable("heat", "i2", ("x", "time"), fill_value=-99)
         heat.scale_factor, heat.add_offset = 0.5, 20.0
         heat[:] = np.ma.masked_equal(U[:, :4].T, 12)
+    with netCDF4.Dataset("bounds.nc", "w") as file:
+        for name, values in {"time": T, "depth": X}.items():
+            file.createDimension(name, len(values))
+            file.createVariable(name, "f8", (name,))[:] = values
+        file.createDimension("nv", 2)
+        file.createVariable("time_bnds", "f8", ("time", "nv"))[:] = np.c_[T, T + 0.5]
+        file.createVariable("heat", "f8", ("time", "depth"))[:] = U
     with netCDF4.Dataset("named.nc", "w") as file:
         for name, values in {"step": T, "depth": X}.items():
             file.createDimension(name, len(values))

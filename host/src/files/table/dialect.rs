@@ -249,7 +249,8 @@ fn names(row: &[String], syntax: Syntax) -> Vec<String> {
         *first = first.trim_start_matches(['#', '%']).trim().to_owned();
     }
     if syntax.delimiter == b' ' {
-        names.retain(|name| !name.is_empty());
+        // In `x [m]` the unit is no column of its own.
+        names.retain(|name| !name.is_empty() && !name.starts_with(['(', '[']));
     }
     while names.last().is_some_and(String::is_empty) {
         names.pop();

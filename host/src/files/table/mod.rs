@@ -76,6 +76,13 @@ impl Table {
         &self.dialect.header
     }
 
+    /// Calls the columns 1, 2, ... if the table has no header.
+    pub(crate) fn number_columns(&mut self) {
+        if self.header().is_empty() {
+            self.dialect.header = (1..=self.width()).map(|n| n.to_string()).collect();
+        }
+    }
+
     /// The number of columns.
     pub fn width(&self) -> usize {
         self.dialect.numeric.len()

@@ -248,3 +248,15 @@ fn validate_takes_any_field_file() {
     scratch.ok(&["validate", &fixture("square.npz"), "--dims", "time,x"]);
     scratch.refused(&["validate", &fixture("plain.mat"), "--kind", "report"]);
 }
+
+#[test]
+fn vectors_that_list_points_are_put_on_their_grid() {
+    let field = import(&Scratch::new(), &fixture("points.mat"), "");
+    assert_pattern(&field, &[1, 4, 5, 1], 1);
+}
+
+#[test]
+fn cell_bounds_are_no_field() {
+    let field = import(&Scratch::new(), &fixture("bounds.nc"), "--dims time,x");
+    assert_pattern(&field, &[1, 4, 5, 1], 0);
+}

@@ -5,7 +5,7 @@ use std::{fs, iter};
 
 use flate2::Compression;
 use flate2::write::ZlibEncoder;
-use liegauge::files::Table;
+use liegauge::files::{Input, Table};
 use liegauge::import::Options;
 use liegauge::random::Random;
 use zip::write::SimpleFileOptions;
@@ -81,7 +81,7 @@ fn huge_shapes_and_endless_archives_are_refused() {
             b"\x93NUMPY\x02\0\xff\xff\xff\xff{".to_vec(),
             "header is longer",
         ),
-        (npz(&zeros("|u1", "40000000,", 40_000_000)), "far more"),
+        (npz(&zeros("|u1", "40000000,", 1 << 20)), "far more"),
         (
             npz(&zeros("<f8", "4,", 1 << 20)),
             "more data than its header",
@@ -100,6 +100,17 @@ fn huge_shapes_and_endless_archives_are_refused() {
         scratch.write("file", content);
         refused(&scratch, "file", "--range x=0:1", &[words]);
     }
+}
+
+#[test]
+fn a_large_array_of_zeros_opens() {
+    let (scratch, count) = (Scratch::new(), (1 << 25) + 1);
+    let content = [npy_header("|u1", &format!("{count},")), vec![0; count]].concat();
+    scratch.write("file", npz(&content));
+    let Ok(Input::Arrays(mut file)) = Input::open(scratch.path("file")) else {
+        panic!("an archive holds arrays");
+    };
+    assert_eq!(file.read(0).unwrap().real.len(), count);
 }
 
 #[test]

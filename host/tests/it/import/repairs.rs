@@ -159,3 +159,25 @@ fn each_repair_is_logged() {
         );
     }
 }
+
+#[test]
+fn five_decimals_are_even_on_fine_grids_and_in_float32() {
+    let scratch = Scratch::new();
+    for (last, steps) in [(1.0, 2047), (0.01, 29), (10.0, 3001), (6.1, 4095)] {
+        let exact = |i| last * f64::from(i) / f64::from(steps);
+        for narrow in [false, true] {
+            let typed = |i| {
+                let value: f64 = format!("{:.5}", exact(i)).parse().unwrap();
+                if narrow {
+                    f64::from(value as f32)
+                } else {
+                    value
+                }
+            };
+            scratch.write("u.csv", line_table((0..=steps).map(|i| (typed(i), 1.0))));
+            let field = import(&scratch, "u.csv", "");
+            let near = |(x, i): (&f64, i32)| (x - exact(i)).abs() < 2e-7;
+            assert!(field.coords[&Dim::X].iter().zip(0..).all(near), "{last}");
+        }
+    }
+}

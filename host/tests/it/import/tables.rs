@@ -70,6 +70,8 @@ fn headers_may_be_worded_in_many_ways() {
         ("t,x,T", ""),
         ("Heat, run A, clean\nt,x,u\ns,m,K", ""),
         ("t,x,u\n(s),(m),(K)", ""),
+        ("", "--coord t=1,x=2"),
+        ("", "--coord t=1,x=2 --var u=3"),
         ("when,where,what", "--coord t=when,x=where"),
     ] {
         assert_pattern(
@@ -173,4 +175,26 @@ fn bad_and_ambiguous_tables_name_the_line() {
         scratch.write("u.csv", text);
         refused(&scratch, "u.csv", "", words);
     }
+}
+
+#[test]
+fn units_in_a_spaced_header_are_no_columns() {
+    let text = long().replace(',', "  ");
+    let text = text.replace("t  x  u", "% Nodes: 12\n% t [s]  x [m]  u (K)");
+    assert_pattern(&read(text, ""), &[1, 3, 4, 1], 0);
+}
+
+#[test]
+fn a_table_without_names_says_how_to_give_them() {
+    let scratch = Scratch::new();
+    scratch.write("long.csv", long().replace("t,x,u\n", ""));
+    refused(&scratch, "long.csv", "", &["--coord time=1,x=2"]);
+    scratch.write("pandas.csv", "0,1,2\n0.5,1.5,2.5\n3.5,4.5,5.5\n");
+    refused(&scratch, "pandas.csv", RANGES, &["--coord x=first-row"]);
+    let field = import(
+        &scratch,
+        "pandas.csv",
+        &format!("{RANGES} --coord x=first-row"),
+    );
+    assert_eq!(field.values.data(), [0.5, 1.5, 2.5, 3.5, 4.5, 5.5]);
 }
