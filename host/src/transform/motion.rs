@@ -5,8 +5,8 @@ use crate::equation::Variables;
 use crate::error::ensure;
 use crate::kernel::flow::{self, Flow, Term};
 use crate::kernel::grid::{Axis, Grid};
-use crate::kernel::resample;
 use crate::kernel::spectral::Spectral;
+use crate::kernel::{norm, resample};
 use crate::objects::FieldBatch;
 use crate::{Result, Trajectory, isa};
 
@@ -170,9 +170,7 @@ impl Motion {
 }
 
 fn all_finite(samples: &[f64]) -> bool {
-    samples
-        .iter()
-        .fold(true, |all, sample| all & sample.is_finite())
+    norm::max(isa(), samples).is_finite()
 }
 
 fn grow(buffer: &mut Vec<f64>, len: usize) {

@@ -6,12 +6,13 @@ use rayon::prelude::*;
 
 use crate::kernel::NAN;
 use crate::kernel::grid::Grid;
+use crate::kernel::norm::{Accumulator, Norm};
 use crate::kernel::sweep::median;
 use crate::objects::FieldBatch;
 use crate::progress::Task;
 use crate::residual::ResidualPlan;
 use crate::transform::{Buffers, Motion};
-use crate::{Result, Trajectory};
+use crate::{Result, Trajectory, isa};
 
 /// Weak windows shrink until they keep this share of what the flow leaves of the data.
 const ENOUGH_WINDOWS: f64 = 0.1;
@@ -210,13 +211,21 @@ impl<'a> Worker<'a> {
         let after = motion.apply(before, epsilon, &mut self.buffers)?;
         plan.evaluate(&after, &mut self.residual_after)?;
 
-        let entries = self.residual_before.iter().zip(&self.residual_after);
-        let compared = present_share(entries.map(|(before, after)| after - before));
-        let samples = after.planes.iter().flat_map(|plane| plane.iter().copied());
+        let mut change = Accumulator::new(Norm::L2);
+        change.add_difference(isa(), &self.residual_after, &self.residual_before)?;
+        let compared = present_share(&change);
+        let samples = || {
+            let mut samples = Accumulator::new(Norm::L1);
+            after
+                .planes
+                .iter()
+                .for_each(|plane| samples.add(isa(), plane));
+            samples
+        };
         Ok(Outcome {
             compared,
             starved: compared < ENOUGH_WINDOWS
-                && compared < ENOUGH_WINDOWS * present_share(samples),
+                && compared < ENOUGH_WINDOWS * present_share(&samples()),
             value: (sweep.measure)(&Pair {
                 trajectory: job.trajectory,
                 epsilon,
@@ -230,8 +239,6 @@ impl<'a> Worker<'a> {
     }
 }
 
-fn present_share(values: impl Iterator<Item = f64>) -> f64 {
-    let count = |(present, all), value: f64| (present + u64::from(!value.is_nan()), all + 1_u64);
-    let (present, all) = values.fold((0, 0), count);
-    present as f64 / all as f64
+fn present_share(values: &Accumulator) -> f64 {
+    values.count() as f64 / (values.count() + values.missing()) as f64
 }
