@@ -4,7 +4,7 @@ use crate::evidence::is_exact_zero;
 use crate::{Result, canonical, larger, require};
 
 /// The unit coordinates with Q last, the largest magnitude, and the signed length.
-fn gauge(p: &[f64], q: &[f64]) -> Result<(Vec<f64>, f64, f64)> {
+pub fn gauge(p: &[f64], q: &[f64]) -> Result<(Vec<f64>, f64, f64)> {
     require(p.iter().chain(q).all(|c| c.is_finite()), "non_finite_input")?;
     require(q.iter().all(|&copy| copy == q[0]), "task_domain_invalid")?;
     let tuple = [p, &q[..1]].concat();

@@ -2,6 +2,17 @@
 
 use crate::{NAN, Result, canonical, larger, power_of_two, require};
 
+/// The default steps of a sweep.
+pub const EPSILONS: [f64; 7] = [
+    1e-4,
+    0.00031622776601683794,
+    1e-3,
+    0.0031622776601683794,
+    1e-2,
+    0.03162277660168379,
+    1e-1,
+];
+
 /// Which norm.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[allow(missing_docs)]
@@ -13,7 +24,7 @@ pub enum Norm {
 }
 
 /// The norm as `(v, scale)`, without the missing samples.
-fn scaled(norm: Norm, samples: &[f64]) -> (f64, f64) {
+pub fn scaled(norm: Norm, samples: &[f64]) -> (f64, f64) {
     let down = power_of_two(-600);
     let squares = matches!(norm, Norm::L2 | Norm::Rms);
     let mut scale = if squares { power_of_two(600) } else { 1.0 };

@@ -245,13 +245,14 @@ impl Program {
         Ok(self.sums((0..indices.len()).map(|i| planes.iter().map(|plane| plane[i]).collect())))
     }
 
-    /// What a monitor reads from a whole recording, whose axis 0 is time and not periodic.
+    /// What a monitor reads from a whole recording, whose axis 0 is time.
     pub fn monitor(
         &self,
         axes: &[Axis],
         accuracy: usize,
         fields: &[Vec<f64>],
     ) -> Result<Vec<Reading>> {
+        require([2, 4, 6, 8].contains(&accuracy), "Accuracy")?;
         let time_reach = |input: &Input| match *input {
             Input::Derivative { orders, .. } if orders[0] > 0 => {
                 stencil::reach(orders[0], accuracy)
@@ -259,7 +260,13 @@ impl Program {
             _ => 0,
         };
         let reach = self.inputs.iter().map(time_reach).max().unwrap_or(0);
-        let all = self.on_grid(axes, accuracy, fields)?;
+        if axes[0].len <= 2 * reach {
+            return Ok(Vec::new());
+        }
+        // On a periodic axis every stencil is central. The rows that wrap around go unread.
+        let mut axes = axes.to_vec();
+        axes[0].periodic = true;
+        let all = self.on_grid(&axes, accuracy, fields)?;
         let width = all.residual.len() / axes[0].len;
         let rows = |first: usize, last: usize| Sums {
             residual: all.residual[first * width..(last + 1) * width].to_vec(),
@@ -271,9 +278,7 @@ impl Program {
             latest: rows(row, row).relative(),
             running: rows(reach, row).relative(),
         };
-        Ok((reach..axes[0].len.saturating_sub(reach))
-            .map(reading)
-            .collect())
+        Ok((reach..axes[0].len - reach).map(reading).collect())
     }
 }
 
