@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use liegauge::Result;
 use liegauge::report::Report;
+use liegauge::{Error, Result, output};
 
 #[derive(clap::Args)]
 pub struct ReportArgs {
     /// Also write a self-contained HTML page with plots
-    #[arg(long, value_name = "FILE.html", display_order = 802)]
+    #[arg(long, value_name = "FILE.html", value_parser = page_path, display_order = 802)]
     report: Option<PathBuf>,
 }
 
@@ -35,5 +35,17 @@ impl ReportArgs {
             format!("{title}: {}", names.join(", "))
         };
         fill(Report::new(title))?.write(path)
+    }
+}
+
+/// Whoever takes `--report` for a switch names their data here, and must not lose them.
+fn page_path(text: &str) -> Result<PathBuf> {
+    let path = PathBuf::from(text);
+    if matches!(&*output::extension(&path), "html" | "htm") || output::is_stream(&path) {
+        Ok(path)
+    } else {
+        Err(Error::validation(
+            "name the page to write, as in --report page.html",
+        ))
     }
 }

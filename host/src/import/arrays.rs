@@ -39,7 +39,7 @@ pub(super) fn read(file: ArrayFile, options: &Options) -> Result<FieldParts> {
     let field = &items[0];
 
     found.sort_by_key(|own| own.dim);
-    let listed = !grouped && points::is_list(&field.shape, &found);
+    let listed = !grouped && options.dims.len() != 1 && points::is_list(&field.shape, &found);
     let (dims, coords) = if listed {
         Default::default()
     } else {

@@ -81,13 +81,16 @@ impl Placement {
     }
 }
 
-/// Whether a field of this shape is a vector that has an entry in each of several coordinates.
+/// Whether a field of this shape is a vector that has an entry in each of several coordinates,
+/// and these repeat, as on a grid.
 pub(super) fn is_list(shape: &[usize], found: &[Coordinate]) -> bool {
+    let repeats = |own: &Coordinate| own.values[1..].contains(&own.values[0]);
     found.len() > 1
         && found.iter().all(|own| own.dim.axis_name().is_some())
         && found.is_sorted_by(|a, b| a.dim < b.dim)
         && shape.len() == 1
         && found.iter().all(|own| own.item.shape == shape)
+        && found.iter().any(repeats)
 }
 
 /// Puts the vectors of `draft` on the grid that the coordinates of their points span.

@@ -84,3 +84,12 @@ fn pages_need_no_symmetry_and_no_score() {
     scratch.ok(&["decode", "faults.csv", "--report", "page.html"]);
     assert!(page(&scratch).contains("2 rejected"));
 }
+
+#[test]
+fn a_page_never_replaces_data() {
+    let scratch = Scratch::new();
+    scratch.write("u.csv", "x,u\n0,1\n1,2\n");
+    let message = scratch.refused(&["discover", "--pde", "u_t = u_xx", "--report", "u.csv"]);
+    assert!(message.contains("page.html"));
+    scratch.ok(&["import", "u.csv"]);
+}

@@ -253,6 +253,12 @@ fn validate_takes_any_field_file() {
 fn vectors_that_list_points_are_put_on_their_grid() {
     let field = import(&Scratch::new(), &fixture("points.mat"), "");
     assert_pattern(&field, &[1, 4, 5, 1], 1);
+    refused(
+        &Scratch::new(),
+        &fixture("points.mat"),
+        "--dims x",
+        &["repeated points"],
+    );
 }
 
 #[test]
