@@ -15,7 +15,9 @@ from referencing import Registry, Resource
 
 HERE = Path(__file__).parent
 SCHEMAS = {path.name: json.loads(path.read_text()) for path in HERE.glob("*.json")}
-REGISTRY = Registry().with_resources((name, Resource.from_contents(schema)) for name, schema in SCHEMAS.items())
+REGISTRY = Registry().with_resources(
+    (name, Resource.from_contents(schema)) for name, schema in SCHEMAS.items()
+)
 
 
 def accepts(kind: str, text: str) -> bool:
@@ -24,7 +26,11 @@ def accepts(kind: str, text: str) -> bool:
         document = json.loads(text.encode(), parse_constant=str)
     except ValueError:
         return False
-    return bool(Draft202012Validator(SCHEMAS[f"{kind}.json"], registry=REGISTRY).is_valid(document))
+    return bool(
+        Draft202012Validator(SCHEMAS[f"{kind}.json"], registry=REGISTRY).is_valid(
+            document
+        )
+    )
 
 
 def faults(listed: set[str]) -> Iterator[str]:
@@ -48,7 +54,10 @@ def faults(listed: set[str]) -> Iterator[str]:
                 listed = listed - {name}
             else:
                 counts["refused"] += 1
-    yield from (f"{name}: it is listed, but no such case slips through" for name in sorted(listed))
+    yield from (
+        f"{name}: it is listed, but no such case slips through"
+        for name in sorted(listed)
+    )
     print("schemas:", ", ".join(f"{count} {what}" for what, count in counts.items()))
 
 
