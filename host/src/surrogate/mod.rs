@@ -2,6 +2,7 @@
 //!
 //! `docs/surrogate.md` describes the method.
 
+mod gaps;
 mod library;
 mod refusal;
 mod regression;
@@ -241,6 +242,9 @@ impl Fitted {
             .map(|(_, term)| term.2)
             .min_by(f64::total_cmp)
             .unwrap_or(1.0);
+        // Terms that cancel, as they do when a field is far from zero, need more digits.
+        let shares = laws.iter().flat_map(|law| &law.model.coefficients);
+        let finest = finest / largest(shares.map(|share| share.abs()).chain([1.0]));
         let line = |law: &Law| {
             writer.equation(
                 law.target,

@@ -1,6 +1,7 @@
 //! The library's terms averaged under windows, with what noise and stencils do to each.
 
 use super::Refusal;
+use super::gaps::bridged;
 use super::library::{Library, Term};
 use super::survey::Survey;
 use crate::derivatives::Sampler;
@@ -77,10 +78,11 @@ impl Table {
             .iter()
             .map(|term| term.iter().map(position).collect())
             .collect();
-        let sampler = plan(library, trajectory, survey, count)?;
-        let values = sampler.products(trajectory, &products)?;
+        let whole = bridged(trajectory.clone(), &survey.scales);
+        let sampler = plan(library, &whole, survey, count)?;
+        let values = sampler.products(&whole, &products)?;
         let coarser = sampler.coarser()?;
-        let coarse = coarser.products(trajectory, &products)?;
+        let coarse = coarser.products(&whole, &products)?;
 
         let loudest = largest(
             survey
@@ -99,7 +101,7 @@ impl Table {
                 .iter_mut()
                 .for_each(|sample| *sample += random.uniform(-bound, bound));
         }
-        let nudged = sampler.products(&nudged, &products)?;
+        let nudged = sampler.products(&bridged(nudged, &survey.scales), &products)?;
 
         let len = sampler.plane_len();
         let is_whole = |row: &usize| {

@@ -110,16 +110,19 @@ fn fits_bounded_data_with_gaps() {
         (recipe.bounded, recipe.missing) = (true, 0.2)
     });
     assert_fits(field, BURGERS, 1e-5);
-    let (mut parts, mut random) = (generated("burgers", |_| ()).into_parts(), Random::new(1));
+    let (mut parts, mut random) = (
+        generated("burgers", |recipe| recipe.noise = 0.01).into_parts(),
+        Random::new(1),
+    );
     parts.mask = Some(
         parts
             .values
             .data()
             .iter()
-            .map(|_| random.below(50) == 0)
+            .map(|_| random.below(20) == 0)
             .collect(),
     );
-    assert_fits(FieldBatch::new(parts).unwrap(), BURGERS, 1e-3);
+    assert_fits(FieldBatch::new(parts).unwrap(), BURGERS, 0.02);
 }
 
 #[test]
@@ -142,6 +145,22 @@ fn does_not_follow_units_or_origins() {
         let terms = [("u_t: u*u_x", -x / t / u), ("u_t: u_xx", 0.1 * x * x / t)];
         assert_fits(FieldBatch::new(parts).unwrap(), &terms, 0.02);
     }
+}
+
+#[test]
+fn the_text_keeps_the_digits_of_terms_that_cancel() {
+    let mut parts = generated("burgers", |recipe| recipe.noise = 0.01).into_parts();
+    parts.values.data_mut().iter_mut().for_each(|u| *u += 1e4);
+    let text = outcome(FieldBatch::new(parts).unwrap())
+        .unwrap()
+        .equation
+        .to_string();
+    let words: Vec<&str> = text.split([' ', '*']).collect();
+    let ["u_t", "=", drift, "u_x", "-", steepening, "u", "u_x", ..] = words[..] else {
+        panic!("{text}")
+    };
+    let origin = drift.parse::<f64>().unwrap() / steepening.parse::<f64>().unwrap();
+    assert!((origin - 1e4).abs() < 5e-3, "{text}");
 }
 
 #[test]
