@@ -191,18 +191,20 @@ fn plan(
         .planes
         .iter()
         .any(|plane| plane.iter().any(|sample| !sample.is_finite()));
-    let mut limit = MAX_ROWS / count;
-    while has_gaps {
+    if !has_gaps {
+        return sampler.thinned(MAX_ROWS / count);
+    }
+    loop {
         let whole = sampler.whole_windows(trajectory)? as f64;
-        // Windows that are lost to gaps do not count against the limit.
-        limit = ((MAX_ROWS / count) as f64 * (sampler.plane_len() as f64 / whole).clamp(1.0, 16.0))
-            as usize;
         match sampler.shrunk() {
             Some(smaller) if whole * worth(&sampler) < wanted / 2.0 => sampler = smaller,
-            _ => break,
+            _ => {
+                // Windows that are lost to gaps do not count against the limit.
+                let allowance = (sampler.plane_len() as f64 / whole).clamp(1.0, 16.0);
+                return sampler.thinned(((MAX_ROWS / count) as f64 * allowance) as usize);
+            }
         }
     }
-    sampler.thinned(limit)
 }
 
 /// The share of an independent row that one window is worth, since it overlaps its neighbours.
