@@ -10,7 +10,7 @@ static void reset(void) {
     _start();
 }
 
-__attribute__((section(".vectors"), used, retain)) static void (*const vectors[])(void) = {
+__attribute__((section(".vectors"))) void (*const vectors[])(void) = {
     (void (*)(void))0x20400000, // The first stack.
     reset,
 };

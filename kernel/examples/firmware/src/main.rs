@@ -9,6 +9,7 @@ mod heat; // liegauge compile --pde "u_t = nu*u_xx" --param nu=0.1 --name heat -
 mod sensors;
 mod symmetry;
 
+use cortex_m as _; // The critical section that the logger needs.
 use defmt::{info, unwrap, warn};
 use defmt_semihosting as _;
 use liegauge_kernel::grid::{Axis, Grid};
