@@ -1,4 +1,33 @@
 //! Find and verify the Lie symmetries of PDE data, and decode projective tuples strictly.
+//!
+//! ```
+//! use liegauge::claims::{Controls, Verdict};
+//! use liegauge::derivatives::Scheme;
+//! use liegauge::discover::{Dataset, Discovery};
+//! use liegauge::{generate::Recipe, residual::equation_for, verify::EPSILONS};
+//!
+//! // For your own data, use `liegauge::import::field`.
+//! let field = Recipe::new("fisher-kpp")?.generate()?;
+//! let equation = equation_for(&field, None, &Default::default())?;
+//! let dataset = Dataset { field: &field, equation: &equation, fitted: &[] };
+//! let found = Discovery::on_data(&[dataset], Scheme::WEAK, &EPSILONS, &Controls::default())?;
+//! let claims = found.verification.claims.iter();
+//! let verdicts: Vec<_> = claims.map(|claim| (claim.generator.formula(), claim.verdict)).collect();
+//! assert_eq!(verdicts, [("dt".into(), Verdict::Valid), ("dx".into(), Verdict::Valid)]);
+//! # Ok::<(), liegauge::Error>(())
+//! ```
+//!
+//! Data flow one way, and the [`kernel`] does the arithmetic on samples:
+//!
+//! | Step | Modules |
+//! |---|---|
+//! | A file becomes a [`FieldBatch`](objects::FieldBatch) | [`import`], [`generate`], [`objects`] |
+//! | An equation is given or fitted | [`equation`], [`surrogate`] |
+//! | Its residual is taken | [`derivatives`], [`residual`] |
+//! | Its generators are found | [`discover`], [`algebra`] |
+//! | They are tested on the data | [`transform`], [`verify`], [`claims`], [`report`] |
+//!
+//! [`decode`] and [`export`] serve the projective gauge, and stand apart from the rest.
 
 #![forbid(unsafe_code)]
 
