@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use super::pass::{Pass, Sign};
+use super::pass::{Factor, Pass, Sign};
 use super::{Op, Program, Register, Size};
 use crate::lanes::{Lanes, dispatch};
 use crate::{Error, Isa, Result};
@@ -189,16 +189,16 @@ impl<'input> Block<'_, 'input> {
 
     fn add_terms(&self, isa: Isa, sum: Sum, registers: &[f64], out: &mut [f64]) -> Option<()> {
         let mut pass = Pass::new();
+        let factor = |register: Register| {
+            let is_constant = matches!(self.program.ops.get(usize::from(register))?, Op::Const(_));
+            Some(Factor::new(self.read(registers, register)?, is_constant))
+        };
         for term in self.program.terms(sum) {
             let cofactor = match term.cofactor {
-                Some(register) => Some(self.read(registers, register)?),
+                Some(register) => Some(factor(register)?),
                 None => None,
             };
-            pass.push(
-                isa,
-                (term.sign, self.read(registers, term.factor)?, cofactor),
-                out,
-            )?;
+            pass.push(isa, (term.sign, factor(term.factor)?, cofactor), out)?;
         }
         pass.run(isa, out)
     }

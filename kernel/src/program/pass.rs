@@ -11,8 +11,32 @@ pub(super) enum Sign {
     Absolute,
 }
 
+/// A factor's value at each point.
+#[derive(Clone, Copy)]
+pub(super) struct Factor<'a> {
+    values: &'a [f64],
+    /// Zero for a constant, whose first values are read again and again to spare the cache.
+    position_mask: usize,
+}
+
+impl<'a> Factor<'a> {
+    pub const fn new(values: &'a [f64], is_constant: bool) -> Self {
+        let position_mask = if is_constant { 0 } else { usize::MAX };
+        Self {
+            values,
+            position_mask,
+        }
+    }
+
+    #[inline(always)]
+    fn get(self, at: usize, len: usize) -> Option<&'a [f64]> {
+        let at = at & self.position_mask;
+        self.values.get(at..at + len)
+    }
+}
+
 /// A sign, and one or two factors.
-type Term<'a> = (Sign, &'a [f64], Option<&'a [f64]>);
+type Term<'a> = (Sign, Factor<'a>, Option<Factor<'a>>);
 
 pub(super) struct Pass<'a> {
     terms: [Term<'a>; 6],
@@ -24,7 +48,7 @@ pub(super) struct Pass<'a> {
 impl<'a> Pass<'a> {
     pub const fn new() -> Self {
         Self {
-            terms: [(Sign::Plus, &[], None); _],
+            terms: [(Sign::Plus, Factor::new(&[], false), None); _],
             count: 0,
             resumes: false,
         }
@@ -75,11 +99,11 @@ impl<'a> Pass<'a> {
                 }
             }
             for &(sign, a, b) in terms {
-                let a = L::chunks(a.get(at..at + span)?).0;
+                let a = L::chunks(a.get(at, span)?).0;
                 macro_rules! each {
                     (|$sum:ident, $term:ident| $value:expr) => {
                         if let Some(b) = b {
-                            let b = L::chunks(b.get(at..at + span)?).0;
+                            let b = L::chunks(b.get(at, span)?).0;
                             for (($sum, a), b) in sums.iter_mut().zip(a).zip(b) {
                                 let $term = zero.load(a) * zero.load(b);
                                 *$sum = $value;
