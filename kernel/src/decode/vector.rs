@@ -55,6 +55,14 @@ impl Decoder {
         let core = zero.load_at(batch.p, tuple)? / q + zero;
         core.store_at(out.cores, tuple)?;
         let size = core.abs();
+        // The usual case. Only a finite P and Q give a quotient that is finite and not zero.
+        if (zero.less(size) & size.less(zero.splat(self.tau_gap.passes_below))).all() {
+            out.outcomes
+                .get_mut(tuple..)?
+                .get_mut(..L::WIDTH)?
+                .fill(Outcome::Accepted);
+            return Some(0);
+        }
         let below_gap = zero.splat(self.tau_gap.fails_above).less(size);
         let below_tau = zero.splat(self.tau.fails_above).less(size);
         store_outcomes::<L>(below_gap, below_tau, tuple, out)?;
