@@ -35,7 +35,8 @@ pub struct Algebra {
     pub generators: Vec<Generator>,
     /// The degree of the ansatz.
     pub degree: usize,
-    /// The singular values of the determining equations, one an unknown, largest first.
+    /// The singular values of the determining equations, largest first.
+    /// With over 100 unknowns, the largest may be left out.
     pub singular_values: Vec<f64>,
     /// The value at or under which a singular value counted as zero.
     pub threshold: f64,
@@ -76,7 +77,7 @@ pub fn algebra(equation: &Equation, degree: usize) -> Result<Algebra> {
         let term_counts: Vec<usize> = terms.iter().map(Vec::len).collect();
         system.relative_spectrum(&criterion.all_rows(&points, &apart), &term_counts)
     } else {
-        system.spectrum()
+        system.spectrum(threshold)
     };
     // With the highest monomials as pivots, no generator carries a simpler one's leading part.
     let mut preference: Vec<usize> = (0..unknowns.len()).collect();
@@ -135,7 +136,7 @@ fn surviving(basis: Vec<Vec<f64>>, rows: &[Vec<Tally>], tolerance: f64) -> Vec<V
     let Ok(system) = System::new(&rows.iter().map(applied).collect::<Vec<_>>()) else {
         return basis;
     };
-    let spectrum = system.spectrum();
+    let spectrum = system.spectrum(tolerance);
     if spectrum.values.iter().all(|&value| value <= tolerance) {
         return basis;
     }

@@ -8,6 +8,8 @@ use crate::{Error, Result};
 /// A singular value under this is zero. Rounding leaves about 1e-16.
 pub(super) const EXACT: f64 = 1e-10;
 const EQUILIBRATION_ROUNDS: usize = 12;
+/// The SVD, which is far slower than QR, sees this many of the directions that clearly fail.
+const FAILING_KEPT: usize = 100;
 
 /// Linear equations, in scaled unknowns.
 pub(super) struct System {
@@ -39,10 +41,15 @@ impl System {
     }
 
     /// The singular values, against the size of the terms that make up the entries.
-    pub fn spectrum(&self) -> Spectrum {
-        let svd = self.triangle.clone().svd();
+    /// A large system leaves out its largest ones, which are far above `threshold`.
+    pub fn spectrum(&self, threshold: f64) -> Spectrum {
+        let weak = self
+            .triangle
+            .clone()
+            .weak_directions(threshold.sqrt(), FAILING_KEPT);
+        let svd = self.triangle.product(&weak).triangle().svd();
         Spectrum {
-            directions: svd.right,
+            directions: weak.product(&svd.right),
             values: svd.values,
         }
     }
@@ -65,11 +72,7 @@ impl System {
         let whitened = Matrix::from_fn(size, rank, |row, column| {
             terms.right[(row, column)] / terms.values[column]
         });
-        let images: Vec<Vec<f64>> = whitened
-            .columns()
-            .map(|column| self.triangle.times(column))
-            .collect();
-        let defects = Matrix::from_columns(size, &images).svd();
+        let defects = self.triangle.product(&whitened).svd();
 
         let mut directions: Vec<Vec<f64>> = defects
             .right
@@ -94,7 +97,7 @@ impl System {
         threshold: f64,
         preference: &[usize],
     ) -> Vec<Vec<f64>> {
-        let null: Vec<usize> = (0..self.units.len())
+        let null: Vec<usize> = (0..spectrum.values.len())
             .filter(|&index| spectrum.values[index] <= threshold)
             .collect();
         let unscale = |vector: Vec<f64>| {

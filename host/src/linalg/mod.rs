@@ -85,6 +85,12 @@ impl Matrix {
         product
     }
 
+    /// `self · other`.
+    pub fn product(&self, other: &Self) -> Self {
+        let columns: Vec<Vec<f64>> = other.columns().map(|column| self.times(column)).collect();
+        Self::from_columns(self.rows, &columns)
+    }
+
     /// `selfᵀ · vector`.
     pub fn transposed_times(&self, vector: &[f64]) -> Vec<f64> {
         self.columns().map(|column| dot(column, vector)).collect()
