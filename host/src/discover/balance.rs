@@ -143,6 +143,10 @@ impl<'a> Balance<'a> {
                 Op::Pow(_, exponent) if let Op::Const(power) = ops[usize::from(exponent)] => {
                     combine(a, power, b, 0.0)
                 }
+                // The slope of `abs` adds a subnormal to avoid 0/0, which says nothing about sizes.
+                Op::Add(_, guard) if matches!(ops[usize::from(guard)], Op::Const(c) if c.is_subnormal()) => {
+                    a.clone()
+                }
                 Op::Add(..) | Op::Sub(..) => {
                     self.conditions.push(combine(a, 1.0, b, -1.0));
                     combine(a, 0.5, b, 0.5)

@@ -13,7 +13,10 @@ use crate::{Error, Result};
 /// The algebra does not depend on the points, so their seed is not a setting.
 const SEED: u64 = 0x11e;
 /// Starts for one point. A start fails outside the domain of a function, or far from any solution.
-const MAX_STARTS: usize = 400;
+const MAX_STARTS: usize = 600;
+/// After each this many failed starts, their sizes spread by another factor of e either way,
+/// to reach a domain such as that of `log(u - 1000)`.
+const STARTS_A_SPREAD: usize = 50;
 const MAX_NEWTON_STEPS: usize = 40;
 /// A residual this small, against the size of its terms, is rounding error.
 const SOLVED: f64 = 8.0 * f64::EPSILON;
@@ -48,9 +51,14 @@ impl<'a> Sampler<'a> {
         sizes: &[f64],
         frame: Option<&Frame>,
     ) -> Result<Vec<Vec<f64>>> {
-        let start = |random: &mut Random| {
-            let value =
-                |size: &f64| size * random.uniform(0.2, 1.8).copysign(random.uniform(-1.0, 1.0));
+        let start = |random: &mut Random, spread: f64| {
+            let value = |size: &f64| {
+                let near = size * random.uniform(0.2, 1.8).copysign(random.uniform(-1.0, 1.0));
+                if spread == 0.0 {
+                    return near;
+                }
+                near * libm::exp(random.uniform(-spread, spread))
+            };
             let mut point: Vec<f64> = sizes.iter().map(value).collect();
             for (variable, (centre, scale)) in frame
                 .iter()
@@ -64,7 +72,9 @@ impl<'a> Sampler<'a> {
         };
         let point = |index: usize| {
             let mut random = Random::stream(SEED, index as u64);
-            (0..MAX_STARTS).find_map(|_| self.solve(start(&mut random), sizes))
+            (0..MAX_STARTS).find_map(|failed| {
+                self.solve(start(&mut random, (failed / STARTS_A_SPREAD) as f64), sizes)
+            })
         };
         (0..count).into_par_iter().map(point).collect::<Option<_>>().ok_or_else(|| {
             Error::scope(
