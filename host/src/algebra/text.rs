@@ -7,9 +7,9 @@ use liegauge_kernel::program::{Input, Op};
 use super::{Generator, MAX_DEGREE, Monomial, Polynomial};
 use crate::Result;
 use crate::equation::graph::{Built, Graph};
-use crate::equation::lexer::Source;
+use crate::equation::lexer::{Kind, Source};
 use crate::equation::parser::{Parser, Scope};
-use crate::equation::{Parameters, Variables};
+use crate::equation::{AXIS_NAMES, Parameters, Variables};
 use crate::linalg::largest;
 
 /// The most terms that a product in a generator's text may expand to.
@@ -55,6 +55,28 @@ impl Generator {
             )),
         };
         roots.into_iter().map(generator).collect()
+    }
+
+    /// Reads generators that come without data or an equation: every name is a variable,
+    /// or a direction. If all are axes, the field is `u`.
+    pub fn parse_list_alone(text: &str) -> Result<Vec<Self>> {
+        let source = Source {
+            subject: "generator",
+            text,
+        };
+        let tokens = source.tokens()?;
+        let written = tokens.iter().filter_map(|token| match &token.kind {
+            Kind::Name(name) => Some(name.as_str()),
+            _ => None,
+        });
+        // A field may start with d too: `depth` is one if `ddepth` is there.
+        let moved: Vec<&str> = written.clone().filter_map(direction_of).collect();
+        let variable = |name| direction_of(name).filter(|_| !moved.contains(&name));
+        let mut names: Vec<&str> = written.map(|name| variable(name).unwrap_or(name)).collect();
+        if names.iter().all(|name| AXIS_NAMES.contains(name)) {
+            names.push("u");
+        }
+        Self::parse_list(text, &Variables::from_names(names)?, &Parameters::new())
     }
 
     /// Reads one generator without parameters.
@@ -109,7 +131,11 @@ impl fmt::Display for Generator {
                     [] => return None,
                     [(c, label)] if label == "1" => (*c, format!("d{name}")),
                     [(c, label)] => (*c, format!("{label}*d{name}")),
-                    _ => (1.0, format!("({})*d{name}", sum_text(terms, digits))),
+                    [(first, _), ..] => {
+                        let sign = first.signum();
+                        let inside = terms.iter().map(|(c, label)| (sign * c, label.clone()));
+                        (sign, format!("({})*d{name}", sum_text(inside, digits)))
+                    }
                 })
             });
         f.write_str(&sum_text(parts, digits))
@@ -139,6 +165,12 @@ pub(crate) fn sum_text(terms: impl IntoIterator<Item = (f64, String)>, digits: u
 /// Marks the directions among a graph's inputs: `Axis(DIRECTION + i)` is ∂ by variable `i`.
 const DIRECTION: u8 = 128;
 
+/// The variable that `name` moves, if it is spelt as a direction.
+fn direction_of(name: &str) -> Option<&str> {
+    let rest = name.strip_prefix("d_").or(name.strip_prefix('d'));
+    rest.filter(|rest| !rest.is_empty())
+}
+
 struct GeneratorScope<'a> {
     variables: &'a Variables,
     parameters: &'a Parameters,
@@ -146,7 +178,7 @@ struct GeneratorScope<'a> {
 
 impl Scope for GeneratorScope<'_> {
     fn resolve(&mut self, name: &str, graph: &mut Graph) -> Result<Built, String> {
-        let direction = name.strip_prefix("d_").or(name.strip_prefix('d'));
+        let direction = direction_of(name);
         if let Some(index) = self.variables.position(name) {
             Ok(graph.input(Input::Axis(index as u8)))
         } else if let Some(index) = direction.and_then(|name| self.variables.position(name)) {

@@ -1,24 +1,24 @@
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use liegauge::Result;
 use liegauge::algebra::{Closure, Generator};
-use liegauge::objects::{Canonical, GeneratorFamily};
 
-use super::Output;
+use super::{Output, generators};
 
 /// Check that a family is closed under the Lie bracket, and give its structure constants
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  liegauge closure found.json")]
+#[command(
+    after_help = "Examples:\n  liegauge closure found.json\n  liegauge closure \"dx; x*dx; x^2*dx\""
+)]
 pub struct Args {
-    /// A GeneratorFamily, or what discover wrote
-    family: PathBuf,
+    /// A GeneratorFamily, what discover wrote, or text such as "dx; t*dx + du"
+    family: String,
     #[command(flatten)]
     output: Output,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let family = GeneratorFamily::read(&args.family)?;
+    let family = generators::family(&args.family)?;
     let (generators, closure) = (Generator::from_family(&family)?, Closure::new(&family)?);
     args.output.emit(&closure.to_dict(), |page| {
         page.facts(

@@ -6,6 +6,7 @@ use liegauge::Result;
 use liegauge::algebra::Generator;
 use liegauge::equation::{Parameters, Variables};
 use liegauge::error::At;
+use liegauge::json::Map;
 use liegauge::objects::{Canonical, FieldBatch, GeneratorFamily};
 
 /// Reads each of `arguments` as a family's file if it names one, and as text otherwise.
@@ -22,11 +23,7 @@ pub fn read(
     let parameters: Parameters = tags.chain(parameters.clone()).collect();
     let mut generators = Vec::new();
     for argument in arguments {
-        let path = Path::new(argument);
-        let is_json = path
-            .extension()
-            .is_some_and(|ending| ending.eq_ignore_ascii_case("json"));
-        if is_json || (path.exists() && !path.is_dir()) {
+        if let Some(path) = as_file(argument) {
             for generator in Generator::from_family(&GeneratorFamily::read(path)?).at(argument)? {
                 generators.push(generator.over(&variables).at(argument)?);
             }
@@ -35,4 +32,20 @@ pub fn read(
         }
     }
     Ok(generators)
+}
+
+/// Reads `argument` in the same way, where there are no data.
+pub fn family(argument: &str) -> Result<GeneratorFamily> {
+    match as_file(argument) {
+        Some(path) => GeneratorFamily::read(path),
+        None => Generator::to_family(&Generator::parse_list_alone(argument)?, 0, Map::new()),
+    }
+}
+
+fn as_file(argument: &str) -> Option<&Path> {
+    let path = Path::new(argument);
+    let is_json = path
+        .extension()
+        .is_some_and(|ending| ending.eq_ignore_ascii_case("json"));
+    (is_json || (path.exists() && !path.is_dir())).then_some(path)
 }

@@ -1,28 +1,26 @@
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use liegauge::Result;
 use liegauge::algebra::SpanComparison;
-use liegauge::objects::{Canonical, GeneratorFamily};
 
-use super::Output;
+use super::{Output, generators};
 
 /// Compare the spans of two generator families
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  liegauge span exact.json found.json")]
+#[command(after_help = "Example:\n  liegauge span \"dt; dx; t*dx + du\" found.json")]
 pub struct Args {
-    /// A GeneratorFamily, or what discover wrote
-    reference: PathBuf,
+    /// A GeneratorFamily, what discover wrote, or text such as "dx; t*dx + du"
+    reference: String,
     /// The family to compare with it
-    candidate: PathBuf,
+    candidate: String,
     #[command(flatten)]
     output: Output,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let (reference, candidate) = (
-        GeneratorFamily::read(&args.reference)?,
-        GeneratorFamily::read(&args.candidate)?,
+        generators::family(&args.reference)?,
+        generators::family(&args.candidate)?,
     );
     let span = SpanComparison::new(&reference, &candidate)?;
     args.output.emit(&span.to_dict(), |page| {

@@ -66,6 +66,15 @@ fn scalar_equations() {
             "dt; dx; 2*t*dt + x*dx - 2*u*du",
         ),
         ("u_t + abs(u)*u_x = u_xx", "dt; dx; 2*t*dt + x*dx - u*du"),
+        (
+            "u_t = (abs(u)*u_x)_x",
+            "dt; dx; 2*t*dt + x*dx; x*dx + 2*u*du",
+        ),
+        (
+            "u_t = (abs(u_x)*u_x)_x",
+            "dt; dx; du; t*dt - u*du; x*dx + 3*u*du",
+        ),
+        ("u_t = u_xx + log(u - 1000)", "dt; dx"),
         ("u_t = (u^3 - u - u_xx)_xx", "dt; dx"),
         (
             "(u_x/sqrt(1 + u_x^2 + u_y^2))_x + (u_y/sqrt(1 + u_x^2 + u_y^2))_y = 0",
@@ -90,6 +99,20 @@ fn systems_of_mixed_order() {
     assert_algebra(
         "u_t + u*v = u_xx; v = u_x",
         "dt; dx; t*dx + du; 2*t*dt + x*dx - u*du - 2*v*dv; t^2*dt + t*x*dx + (x - t*u)*du + (1 - 2*t*v)*dv",
+        &Parameters::new(),
+    );
+}
+
+/// The Galilean group and three scalings.
+#[test]
+fn gas_dynamics_in_conservation_form() {
+    assert_algebra(
+        "r_t + (r*u)_x + (r*v)_y = 0; \
+         (r*u)_t + (r*u^2 + p)_x + (r*u*v)_y = 0; (r*v)_t + (r*u*v)_x + (r*v^2 + p)_y = 0; \
+         (p/0.4 + r*(u^2 + v^2)/2)_t + (u*(3.5*p + r*(u^2 + v^2)/2))_x \
+         + (v*(3.5*p + r*(u^2 + v^2)/2))_y = 0",
+        "dt; dx; dy; t*dx + du; t*dy + dv; y*dx - x*dy + v*du - u*dv; \
+         t*dt + x*dx + y*dy; r*dr + p*dp; t*dt - u*du - v*dv - 2*p*dp",
         &Parameters::new(),
     );
 }

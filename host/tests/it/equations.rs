@@ -149,6 +149,23 @@ fn variables_come_from_the_text() {
     assert_eq!(names("h_t + (h*v)_x = 0; v_t + v*v_x + h_x = 0"), "t x h v");
     assert_eq!(names("phi_yy + phi_xx = 0"), "x y phi");
     assert_eq!(names("c_1_t = w; w = x*c_1_zz"), "t x z c_1 w");
+    let conserved = "h_t + (h*u)_x = 0; (h*u)_t + (h*u^2 + g*h^2/2)_x = 0";
+    assert_eq!(
+        names("h_t + (h*u)_x; (h*u)_t + (h*u^2 + sqrt(pi)*h^2)_x"),
+        "t x h u"
+    );
+    // A forgotten parameter never becomes a field.
+    let message = |text| {
+        Equation::parse(text, &Parameters::new())
+            .unwrap_err()
+            .to_string()
+    };
+    assert!(message(conserved).contains("which of g, u are fields"));
+    assert!(message("u_t = (k*u_x)_x;").contains("--param k="));
+    assert!(message("u_t = u_rr").contains("the axes are named t, x, y and z"));
+
+    let generators = Generator::parse_list_alone("u*dx; depth*ddepth + ∂_t").unwrap();
+    assert_eq!(generators[1].variables().names(), ["t", "x", "u", "depth"]);
 }
 
 #[test]
@@ -161,6 +178,7 @@ fn generators_read_back_as_they_print() {
             "t^2*dt + t*x*dx + (x - t*u)*du",
         ),
         ("-dx*(1 + 0.001*x)", "(1 + 0.001*x)*dx"),
+        ("t*dt + (-1 - u)*du", "t*dt - (1 + u)*du"),
         ("t*dx + du/6", "6*t*dx + du"),
         ("dt + 1.5e-20*du", "dt + 1.5e-20*du"),
     ] {
