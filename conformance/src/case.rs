@@ -162,7 +162,14 @@ impl Case {
         let mut random = Random::new(0);
         (0..3).all(|_| {
             let nudge = |x| x * (1.0 + random.uniform(-16.0, 16.0) * f64::EPSILON);
-            let answer = Backend::Kernel.answer(self.op, &self.input.clone().map_floats(nudge));
+            let mut input = self.input.clone().map_floats(nudge);
+            // Copies of a denominator must stay equal, and thresholds in their range.
+            for (key, value) in self.input.iter() {
+                if matches!(key, "q" | "tau" | "tau_gap") {
+                    input = input.with(key, value.clone());
+                }
+            }
+            let answer = Backend::Kernel.answer(self.op, &input);
             differences(&self.expected, &answer, &tight).is_empty()
         })
     }

@@ -13,6 +13,8 @@ const TIMEOUTS_AN_OPERATION: u32 = 3;
 const TIMEOUTS_WITHOUT_AN_ANSWER: u32 = 2;
 const TRIES_WITHOUT_AN_ANSWER: usize = 40;
 
+const NOT_ASKED: &str = "it was not asked";
+
 /// A case, and what came of it.
 #[derive(Debug, Clone)]
 pub struct Trial {
@@ -23,6 +25,14 @@ pub struct Trial {
 }
 
 impl Trial {
+    /// False if the program had been given up before this case.
+    pub fn was_asked(&self) -> bool {
+        !self
+            .reply
+            .as_ref()
+            .is_err_and(|what| what.starts_with(NOT_ASKED))
+    }
+
     /// Breaking the protocol fails a case at either grade.
     pub fn status(&self, grade: Grade) -> Status {
         let judge = |answer| self.case.judge(answer, grade);
@@ -45,12 +55,14 @@ pub fn run(program: &mut Program, cases: Vec<Case>) -> Vec<Trial> {
         let is_hopeless = tries >= TRIES_WITHOUT_AN_ANSWER
             || began.elapsed() >= timeout * TIMEOUTS_WITHOUT_AN_ANSWER;
         if !has_answered && is_hopeless {
-            replies[i] = Err("not asked, since it had never answered".into());
+            replies[i] = Err(format!("{NOT_ASKED}, since it had never answered"));
         } else if wasted
             .get(op)
             .is_some_and(|&time| time >= timeout * TIMEOUTS_AN_OPERATION)
         {
-            replies[i] = Err("not asked, since it kept breaking on this operation".into());
+            replies[i] = Err(format!(
+                "{NOT_ASKED}, since it kept breaking on this operation"
+            ));
         } else {
             let asked = Instant::now();
             replies[i] = program.ask(&cases[i]);

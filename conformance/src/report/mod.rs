@@ -28,7 +28,7 @@ pub fn text(out: &mut impl Write, trials: &[Trial], grade: Grade, shown: usize) 
     for group in by_operation(trials) {
         let failed = group
             .iter()
-            .filter(|trial| trial.status(grade) == Status::Failed);
+            .filter(|trial| trial.was_asked() && trial.status(grade) == Status::Failed);
         // To break in the same way on one more operation is no news.
         let is_news = |trial: &&Trial| {
             !trial
@@ -67,6 +67,12 @@ pub fn text(out: &mut impl Write, trials: &[Trial], grade: Grade, shown: usize) 
         )?;
     }
     writeln!(out)?;
+    if let unasked @ 1.. = trials.iter().filter(|trial| !trial.was_asked()).count() {
+        writeln!(
+            out,
+            "{unasked} cases failed without being asked, since the program kept breaking"
+        )?;
+    }
     for each in Grade::ALL {
         let tally = Tally::of(trials, each);
         let [passed, failed, unsupported, _] = Status::ALL.map(|status| tally.count(status));
@@ -80,7 +86,7 @@ pub fn text(out: &mut impl Write, trials: &[Trial], grade: Grade, shown: usize) 
             out,
             "{name} grade: {verdict} ({passed} passed, {failed} failed, {unsupported} unsupported)"
         )?;
-        match failed > 0 && each != grade {
+        match failed > Tally::of(trials, grade).count(Status::Failed) {
             true => writeln!(out, "; see --grade {name}")?,
             false => writeln!(out)?,
         }

@@ -3,7 +3,7 @@
 //! Positions are in steps, and have one entry for each axis that moves.
 
 use super::stride;
-use super::taps::{SLACK, floor};
+use super::taps::{FARTHEST, SLACK, floor};
 use crate::NAN;
 use crate::flow::Flow;
 use crate::grid::{Axis, Grid, MAX_AXES};
@@ -176,7 +176,7 @@ impl<'a> Displacements<'a> {
     }
 
     /// Along each axis, the first point in the bounding box of a cell's image, and how many there
-    /// are. `None` if there are none or too many, or a corner is missing.
+    /// are. `None` if there are none or too many, or a corner is missing or too far.
     fn covered(&self, place: usize, cell: &Cell) -> Option<([usize; MAX_AXES], [usize; MAX_AXES])> {
         let (mut firsts, mut counts, mut total) = ([0; MAX_AXES], [1; MAX_AXES], 1.0);
         for (i, moving) in (0..MAX_AXES).zip(&self.0) {
@@ -185,7 +185,10 @@ impl<'a> Displacements<'a> {
                 let edges = cell.edges.iter().enumerate();
                 let taken = edges.filter(|(j, _)| corner >> j & 1 != 0);
                 let place = taken.fold(place, |place, (_, &edge)| place.wrapping_add(edge));
-                let displacement = moving.displacements.get(place).filter(|d| !d.is_nan())?;
+                let displacement = moving
+                    .displacements
+                    .get(place)
+                    .filter(|d| d.abs() <= FARTHEST)?;
                 let image = (cell.corner[i] + (corner >> i & 1) as f64) + displacement;
                 low = if image < low { image } else { low };
                 high = if image > high { image } else { high };

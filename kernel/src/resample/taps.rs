@@ -17,7 +17,7 @@ const NODES: [f64; TAPS] = [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0, 9.0];
 pub(super) const SLACK: f64 = 1.0 / (1u64 << 30) as f64;
 
 /// How far from the first sample, in steps, a position on a periodic axis may lie.
-const FARTHEST: f64 = (1u64 << 40) as f64;
+pub(super) const FARTHEST: f64 = (1u64 << 40) as f64;
 
 /// `SCALES[n][j]` is one over the product of `j - i` for all other nodes `i` in `0..n`.
 const SCALES: [[f64; TAPS]; TAPS + 1] = {

@@ -125,8 +125,8 @@ impl Push<'_> {
                     .iter()
                     .map(|o| (q[i] + o[i]) as f64 + displacement(i, o)),
             );
-            if (!axis.periodic && q[i] + 1 == axis.len) || places.iter().any(|place| place.is_nan())
-            {
+            let near = |o: &Vec<usize>| displacement(i, o).abs() <= power_of_two(40);
+            if (!axis.periodic && q[i] + 1 == axis.len) || !corners.iter().all(near) {
                 return None;
             }
             places.sort_by(f64::total_cmp);
