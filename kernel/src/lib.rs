@@ -34,7 +34,6 @@ pub mod fft;
 pub mod flow;
 pub mod gauge;
 pub mod grid;
-#[allow(dead_code, unused_imports, unused_macros)]
 mod lanes;
 pub mod monitor;
 pub mod norm;

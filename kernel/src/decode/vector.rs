@@ -15,6 +15,7 @@ static OUTCOMES: [[Outcome; MAX_WIDTH]; 1 << (2 * MAX_WIDTH)] = {
     let mut table = [[Outcome::Accepted; _]; _];
     let mut entry = 0;
     while entry < MAX_WIDTH << (2 * MAX_WIDTH) {
+        #[allow(clippy::modulo_one, reason = "targets without vectors")]
         let (bits, lane) = (entry / MAX_WIDTH, entry % MAX_WIDTH);
         if bits >> (MAX_WIDTH + lane) & 1 == 1 {
             table[bits][lane] = Outcome::BelowThreshold;

@@ -49,7 +49,7 @@ impl core::ops::Neg for Vector {
     type Output = Self;
     #[inline(always)]
     fn neg(self) -> Self {
-        self.xor_bits(self.splat(-0.0))
+        Self(self.1.avx._mm256_xor_pd(self.0, self.splat(-0.0).0), self.1)
     }
 }
 
@@ -132,7 +132,10 @@ impl Lanes for Vector {
     }
     #[inline(always)]
     fn unordered(self, other: Self) -> Flags {
-        Flags(self.1.avx._mm256_cmp_pd::<_CMP_UNORD_Q>(self.0, other.0), self.1)
+        Flags(
+            self.1.avx._mm256_cmp_pd::<_CMP_UNORD_Q>(self.0, other.0),
+            self.1,
+        )
     }
     #[inline(always)]
     fn nan_mask(self) -> Flags {
@@ -152,20 +155,5 @@ impl Lanes for Vector {
     #[inline(always)]
     fn and_bits(self, other: Self) -> Self {
         Self(self.1.avx._mm256_and_pd(self.0, other.0), self.1)
-    }
-    #[inline(always)]
-    fn or_bits(self, other: Self) -> Self {
-        Self(self.1.avx._mm256_or_pd(self.0, other.0), self.1)
-    }
-    #[inline(always)]
-    fn xor_bits(self, other: Self) -> Self {
-        Self(self.1.avx._mm256_xor_pd(self.0, other.0), self.1)
-    }
-    #[inline(always)]
-    fn sub_bits(self, other: Self) -> Self {
-        Self(
-            cast(self.1.avx2._mm256_sub_epi64(cast(self.0), cast(other.0))),
-            self.1,
-        )
     }
 }

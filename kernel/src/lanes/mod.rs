@@ -236,10 +236,6 @@ pub(crate) trait Lanes:
     fn select(mask: Self::Mask, if_true: Self, if_false: Self) -> Self;
 
     fn and_bits(self, other: Self) -> Self;
-    fn or_bits(self, other: Self) -> Self;
-    fn xor_bits(self, other: Self) -> Self;
-    /// The wrapping difference of the bit patterns, as integers.
-    fn sub_bits(self, other: Self) -> Self;
 
     #[inline(always)]
     fn store(self, values: &mut Self::Array) {
@@ -285,11 +281,6 @@ pub(crate) trait Lanes:
     #[inline(always)]
     fn larger(self, other: Self) -> Self {
         Self::select(self.less(other), other, self)
-    }
-    /// `other` if it is less, else `self`: a NaN in `other` is passed over.
-    #[inline(always)]
-    fn smaller(self, other: Self) -> Self {
-        Self::select(other.less(self), other, self)
     }
     /// Replaces every NaN with [`NAN`].
     #[inline(always)]

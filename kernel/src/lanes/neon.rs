@@ -119,25 +119,4 @@ impl Lanes for Vector {
             self.1,
         )
     }
-    #[inline(always)]
-    fn or_bits(self, other: Self) -> Self {
-        Self(
-            cast(self.1.neon.vorrq_u64(cast(self.0), cast(other.0))),
-            self.1,
-        )
-    }
-    #[inline(always)]
-    fn xor_bits(self, other: Self) -> Self {
-        Self(
-            cast(self.1.neon.veorq_u64(cast(self.0), cast(other.0))),
-            self.1,
-        )
-    }
-    #[inline(always)]
-    fn sub_bits(self, other: Self) -> Self {
-        Self(
-            cast(self.1.neon.vsubq_u64(cast(self.0), cast(other.0))),
-            self.1,
-        )
-    }
 }

@@ -58,18 +58,6 @@ impl Lanes for f64 {
         Self::from_bits(self.to_bits() & other.to_bits())
     }
     #[inline(always)]
-    fn or_bits(self, other: Self) -> Self {
-        Self::from_bits(self.to_bits() | other.to_bits())
-    }
-    #[inline(always)]
-    fn xor_bits(self, other: Self) -> Self {
-        Self::from_bits(self.to_bits() ^ other.to_bits())
-    }
-    #[inline(always)]
-    fn sub_bits(self, other: Self) -> Self {
-        Self::from_bits(self.to_bits().wrapping_sub(other.to_bits()))
-    }
-    #[inline(always)]
     fn canonical(self) -> Self {
         super::canonical(self)
     }

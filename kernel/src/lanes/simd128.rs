@@ -113,16 +113,4 @@ impl Lanes for Vector {
     fn and_bits(self, other: Self) -> Self {
         Self(v128_and(self.0, other.0))
     }
-    #[inline(always)]
-    fn or_bits(self, other: Self) -> Self {
-        Self(v128_or(self.0, other.0))
-    }
-    #[inline(always)]
-    fn xor_bits(self, other: Self) -> Self {
-        Self(v128_xor(self.0, other.0))
-    }
-    #[inline(always)]
-    fn sub_bits(self, other: Self) -> Self {
-        Self(i64x2_sub(self.0, other.0))
-    }
 }
