@@ -1,7 +1,8 @@
 """Strict decoding, against Numba. An item is a tuple, and answers must agree exactly.
 
 The peer for pairs has no branches, so LLVM vectorises it, and it saves the division that the
-kernel saves. The peer for tuples follows docs/spec/gauge.md step by step.
+kernel saves. It needs the score for its decision, stored or not; the kernel rarely does.
+The peer for tuples follows docs/spec/gauge.md step by step.
 """
 
 import math

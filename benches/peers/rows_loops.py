@@ -147,6 +147,8 @@ def rows() -> Iterator[Row]:
                 yield Row(
                     name, points, partial(stencil, shape, axis, order, accuracy), target
                 )
+        # A norm only reads, so at a copy's bandwidth it takes half of a copy's time.
+        target *= 2 if shape == LARGE else 1
         for name in "l1", "l2", "max":
             yield Row(
                 f"norm {name} of {size}", points, partial(norm, points, name), target

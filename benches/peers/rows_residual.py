@@ -1,6 +1,7 @@
 """A Burgers residual and its norm, against NumPy and a hand-fused Numba loop.
 
-An item is a point. Ours starts from the equation's text; the peers are written for it.
+An item is a point. Ours is compiled from the equation's text and planned before the timing
+starts; the peers are written for this equation.
 """
 
 import math
