@@ -30,12 +30,11 @@ impl<const N: usize> Call<N> {
         }
     }
 
-    /// Checks a buffer against the earlier ones, and returns a pointer fit for a slice.
+    /// Checks a buffer, and returns a pointer fit for a slice.
     #[inline(always)]
-    pub fn claim<T>(&mut self, pointer: *const T, len: usize, writes: bool) -> Result<*mut T> {
-        let slot = self.count;
-        self.count += 1;
+    fn claim<T>(&mut self, pointer: *const T, len: usize, writes: bool) -> Result<*mut T> {
         if len == 0 {
+            self.count += 1;
             return Ok(core::ptr::dangling_mut());
         }
         check_pointer(pointer)?;
@@ -44,13 +43,22 @@ impl<const N: usize> Call<N> {
         if len > isize::MAX as usize / size_of::<T>() || end < start {
             return Err(Status::Capacity);
         }
+        self.claim_addresses(start, end, writes)?;
+        Ok(pointer.cast_mut())
+    }
+
+    /// Checks some memory against the earlier claims.
+    #[inline(always)]
+    pub fn claim_addresses(&mut self, start: usize, end: usize, writes: bool) -> Result<()> {
         for other in self.claims.iter().flatten() {
             if (writes || other.writes) && start < other.end && other.start < end {
                 return Err(Status::Overlap);
             }
         }
-        *self.claims.get_mut(slot).ok_or(Status::Capacity)? = Some(Claim { start, end, writes });
-        Ok(pointer.cast_mut())
+        let slot = self.claims.get_mut(self.count).ok_or(Status::Capacity)?;
+        *slot = Some(Claim { start, end, writes });
+        self.count += 1;
+        Ok(())
     }
 
     #[inline(always)]

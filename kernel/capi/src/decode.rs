@@ -120,8 +120,10 @@ pub unsafe extern "C" fn liegauge_decide(
     status(|| unsafe {
         let mut call = Call::<2>::new();
         let Policy { decoder, .. } = call.plan(policy)?;
+        let result = call.result(result)?;
         let decision = decoder.decide(p, q, evidence(proven_zero));
-        call.set(result, Decoded::new(decision, None))
+        result.write(Decoded::new(decision, None));
+        Ok(())
     })
 }
 

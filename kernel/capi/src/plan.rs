@@ -1,8 +1,8 @@
 //! Kernel values that live in the caller's words between calls.
 //!
-//! A plan is a seal, its length, the value, and then any tables that the value borrows. The seal
-//! depends on the value's type and on the address, so a plan that was never made, is of another
-//! kind, or was copied away from its tables is refused.
+//! A plan is a seal, the address of its end, the value, and then any tables that the value borrows.
+//! The seal depends on the value's type and on the plan's address, so a plan that was never made,
+//! is of another kind, or was copied away from its tables is refused.
 
 use core::slice;
 
@@ -18,7 +18,7 @@ pub trait Planned {
 #[repr(C)]
 struct Head<T> {
     seal: u64,
-    words: usize,
+    end: usize,
     value: T,
 }
 
@@ -83,7 +83,7 @@ impl<const N: usize> Call<N> {
         let made = Head {
             value: make(Tables(tables))?,
             seal: seal::<T>(plan),
-            words: len,
+            end: plan.wrapping_add(len).addr(),
         };
         unsafe { head.as_mut_ptr().cast::<Head<T>>().write(made) };
         Ok(())
@@ -106,7 +106,7 @@ impl<const N: usize> Call<N> {
             return Err(Status::NoPlan);
         }
         let head = plan.cast_mut().cast::<Head<T>>();
-        self.claim(plan, unsafe { (*head).words }, writes)?;
+        self.claim_addresses(plan.addr(), unsafe { (*head).end }, writes)?;
         Ok(head)
     }
 }
