@@ -2,8 +2,8 @@
 
 #![cfg(feature = "jobs")]
 
-mod json;
 mod decode;
+mod json;
 mod numerics;
 mod residual;
 mod sweep;
