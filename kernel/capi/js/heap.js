@@ -76,7 +76,7 @@ export class Heap {
   input(values) {
     if (values instanceof Float64Array && this.holds(values)) return values.byteOffset;
     // A null would be copied as 0.
-    if (Array.isArray(values) ? values.some((v) => typeof v !== "number") : !ArrayBuffer.isView(values)) {
+    if (Array.isArray(values) ? values.some((v) => typeof v !== "number") : !(ArrayBuffer.isView(values) && values.length >= 0)) {
       throw new TypeError("expected an array of numbers, with NaN for a missing one");
     }
     const start = this.temporary(8 * values.length);

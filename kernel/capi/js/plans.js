@@ -187,6 +187,9 @@ export class Policy extends Plan {
     if ([provenZero, scores].some((values) => values && values.length !== tuples)) {
       throw new RangeError(`provenZero and scores need one entry for each of ${tuples} tuples`);
     }
+    if (provenZero && Array.prototype.some.call(provenZero, (proof) => proof !== 0 && proof !== 1)) {
+      throw new RangeError("provenZero may hold only 0 and 1");
+    }
     const proofs = provenZero ? heap.bytes(provenZero) : 0;
     const [toCores, toScores] = [heap.output(cores), scores ? heap.output(scores) : 0];
     const outcomes = heap.temporary(tuples);
