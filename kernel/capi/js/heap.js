@@ -15,6 +15,15 @@ export function count(value) {
   return value;
 }
 
+/**
+ * Refuses what WebAssembly would silently take for a number, such as null for 0.
+ * @param {number} value
+ */
+export function number(value) {
+  if (typeof value !== "number") throw new TypeError(`expected a number, not ${JSON.stringify(value)}`);
+  return value;
+}
+
 /** Blocks that last until they are freed, and above them the temporaries of one call. */
 export class Heap {
   /** @type {{start: number, end: number}[]} In ascending order. */

@@ -1,7 +1,7 @@
 // The liegauge kernel for browsers and Node.js, over the WebAssembly build of its C library.
 // Arrays are row-major, and NaN marks a missing sample. include/liegauge.h has the details.
 
-import { Heap, count } from "./heap.js";
+import { Heap, count, number } from "./heap.js";
 import { Filter, Monitor, Policy, Residual } from "./plans.js";
 
 export { OUTCOMES } from "./plans.js";
@@ -99,7 +99,7 @@ export class Kernel {
    * @param {number} distance
    */
   spectralShift(axis, distance) {
-    return this.#spectral(this.c.liegauge_spectral_shift_init, axis, distance);
+    return this.#spectral(this.c.liegauge_spectral_shift_init, axis, number(distance));
   }
 
   /**
@@ -190,7 +190,7 @@ export class Kernel {
    * @param {number} bias
    */
   proveZero(weights, x, bias) {
-    this.check(this.c.liegauge_prove_zero(...this.#alike(weights, x), bias, this.heap.result));
+    this.check(this.c.liegauge_prove_zero(...this.#alike(weights, x), number(bias), this.heap.result));
     return this.heap.u8[this.heap.result] === 1;
   }
 
@@ -212,7 +212,7 @@ export class Kernel {
    * @param {Numbers} gradQ One a tuple.
    */
   normalizeBackward(batch, gradP, gradQ) {
-    const [p, q] = [Float64Array.from(gradP), Float64Array.from(gradQ)];
+    const [p, q] = [Float64Array.from(gradP, number), Float64Array.from(gradQ, number)];
     this.#update(this.c.liegauge_normalize_backward, this.batch(batch)[0], p, q);
     return { p, q };
   }
@@ -244,8 +244,8 @@ export class Kernel {
     const view = new DataView(this.heap.buffer, start);
     axes.forEach((axis, index) => {
       view.setUint32(32 * index, count(axis.len), true);
-      view.setFloat64(32 * index + 8, axis.start ?? 0, true);
-      view.setFloat64(32 * index + 16, axis.step, true);
+      view.setFloat64(32 * index + 8, number(axis.start ?? 0), true);
+      view.setFloat64(32 * index + 16, number(axis.step), true);
       view.setUint8(32 * index + 24, axis.periodic ? 1 : 0);
     });
     return start;

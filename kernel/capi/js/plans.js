@@ -1,6 +1,6 @@
 // What a Kernel prepares once and uses many times.
 
-import { count } from "./heap.js";
+import { count, number } from "./heap.js";
 
 /** @import { Kernel, Numbers } from "./liegauge.js" */
 
@@ -161,7 +161,8 @@ export class Policy extends Plan {
    */
   decide(p, q, provenZero = false) {
     const { c, heap } = this.kernel;
-    return this.#decoded(c.liegauge_decide(this.plan, p, q, +(provenZero === true), heap.result));
+    const proof = +(provenZero === true);
+    return this.#decoded(c.liegauge_decide(this.plan, number(p), number(q), proof, heap.result));
   }
 
   /**
@@ -172,7 +173,8 @@ export class Policy extends Plan {
    */
   decode(p, q, provenZero = false) {
     const { c, heap } = this.kernel;
-    return this.#decoded(c.liegauge_decode(this.plan, p, q, +(provenZero === true), heap.result));
+    const proof = +(provenZero === true);
+    return this.#decoded(c.liegauge_decode(this.plan, number(p), number(q), proof, heap.result));
   }
 
   /**

@@ -53,6 +53,7 @@ assert.throws(() => slope.apply(JSON.parse("[1, 2, null, 4, 5]")), TypeError);
 assert.throws(() => kernel.stencil(line, 1.5, 2), RangeError);
 assert.throws(() => kernel.spectralDerivative(line, 1), /periodic/);
 assert.throws(() => policy.decodeBatch(pairs, { provenZero: [0, 0, 257] }), RangeError);
+assert.throws(() => policy.decide(JSON.parse("null"), 1), TypeError);
 assert.throws(() => kernel.policy("{"), /not JSON/);
 assert.throws(() => kernel.array(2 ** 20), /pass more to load/);
 for (let round = 0; round < 100; round++) kernel.free(kernel.array(2 ** 16));
