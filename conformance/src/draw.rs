@@ -29,6 +29,10 @@ pub const EDGES: [f64; 16] = [
     f64::from_bits(0x7ff8_0000_0000_0123),
 ];
 
+/// Sizes are among this many first choices, and are below `SMALL`.
+const LEADING: usize = 24;
+const SMALL: usize = 1 << 13;
+
 /// A source of choices, and the record of them.
 pub struct Draw {
     /// Without it, choices past the end of the tape are 0.
@@ -175,7 +179,7 @@ pub fn shrink<T>(
             let short = [0, 1, 2, 3, choice & 0xf, choice & 0xff, choice & 0xffff];
             let smaller = [choice / 2, choice.saturating_sub(1)]
                 .into_iter()
-                .filter(|_| choice < 1 << 13);
+                .filter(|_| choice < SMALL);
             let lowered = short
                 .into_iter()
                 .chain(smaller)
@@ -193,6 +197,18 @@ pub fn shrink<T>(
             while start + span <= best.len() && began.elapsed() < time {
                 let tape = [&best[..start], &best[start + span..]].concat();
                 start += if attempt(&mut best, tape) { 0 } else { span };
+            }
+        }
+        // A size and one entry of its list can go only together.
+        for (size, span) in (0..LEADING).flat_map(|size| [1, 2, 4].map(|span| (size, span))) {
+            let mut start = size + 1;
+            while start + span <= best.len()
+                && (1..SMALL).contains(&best[size])
+                && began.elapsed() < time
+            {
+                let mut tape = [&best[..start], &best[start + span..]].concat();
+                tape[size] -= 1;
+                start += usize::from(!attempt(&mut best, tape));
             }
         }
         if best == before {

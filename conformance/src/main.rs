@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, ValueEnum};
 use liegauge_conformance::fuzz::Fuzzer;
 use liegauge_conformance::process::Program;
@@ -59,12 +59,22 @@ struct Subject {
     /// The grade that decides the exit status, and whose failures are shown
     #[arg(long, value_enum, default_value = "contract")]
     grade: Grade,
-    /// The seconds that an answer may take; the first includes the program's start
-    #[arg(long, default_value = "3", value_parser = clap::value_parser!(u32).range(1..).map(|seconds| Duration::from_secs(seconds.into())))]
+    /// The seconds that an answer may take; the first may take twice as long
+    #[arg(long, default_value = "3", value_parser = seconds)]
     timeout: Duration,
     /// The program and its arguments
     #[arg(last = true, required = true)]
     command: Vec<OsString>,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text
+        .parse()
+        .ok()
+        .filter(|seconds| (0.001..=1e6).contains(seconds));
+    seconds
+        .map(Duration::from_secs_f64)
+        .ok_or("give a number of seconds from 0.001 to 1000000")
 }
 
 impl Subject {

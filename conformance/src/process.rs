@@ -23,6 +23,10 @@ const GRACE: Duration = Duration::from_millis(200);
 pub struct Program {
     command: Vec<OsString>,
     timeout: Duration,
+    /// What the first answer after a start may take besides: at first another timeout, and then
+    /// the time that the very first answer took.
+    start_up: Duration,
+    is_new: bool,
     running: Option<Running>,
 }
 
@@ -33,6 +37,8 @@ impl Program {
             running: Some(Running::start(&command)?),
             command,
             timeout,
+            start_up: timeout,
+            is_new: true,
         })
     }
 
@@ -48,13 +54,18 @@ impl Program {
 
     /// Its answer to `case`, or what it did in place of answering.
     pub fn ask(&mut self, case: &Case) -> Result<Answer, String> {
+        let (asked, is_new) = (Instant::now(), std::mem::take(&mut self.is_new));
+        let starts = is_new || !self.is_running();
+        let timeout = self.timeout + self.start_up * u32::from(starts);
         let mut running = match self.running.take() {
             Some(running) => running,
             None => Running::start(&self.command).map_err(|error| error.to_string())?,
         };
-        let json = running
-            .exchange(case, self.timeout)
-            .map_err(|what| what + &running.last_words())?;
+        let json = running.exchange(case, timeout);
+        if is_new {
+            self.start_up = asked.elapsed() * u32::from(json.is_ok());
+        }
+        let json = json.map_err(|what| what + &running.last_words())?;
         self.running = Some(running);
         Answer::from_json(case.op, &json).map_err(|why| format!("in its answer, {why}"))
     }
@@ -141,7 +152,7 @@ impl Running {
             .map(|requests| requests.send(line).ok());
         let line = self.answers.recv_timeout(timeout).map_err(|error| match error {
             RecvTimeoutError::Timeout => {
-                format!("it gave no answer in {timeout:?}; flush after each line, or raise --timeout")
+                format!("it gave no answer in {timeout:.1?}; flush after each line, and raise --timeout if it is slow to start")
             }
             RecvTimeoutError::Disconnected => match self.exit_status() {
                 Some(status) => format!("it ended without an answer ({status})"),
@@ -157,7 +168,10 @@ impl Running {
         match serde_json::from_slice::<Json>(&line) {
             Ok(json) if json["id"] == *case.id => Ok(json),
             Ok(_) => Err(format!("its answer does not repeat the id: {:?}", quoted())),
-            Err(_) => Err(format!("its answer is not JSON: {:?}", quoted())),
+            Err(_) => Err(format!(
+                "its answer is not JSON; write logs to standard error: {:?}",
+                quoted()
+            )),
         }
     }
 

@@ -10,7 +10,7 @@ use crate::{Answer, Case, Grade, Status};
 const TIMEOUTS_AN_OPERATION: u32 = 3;
 
 /// A program that has never answered is given up after this many timeouts, or this many tries.
-const TIMEOUTS_WITHOUT_AN_ANSWER: u32 = 2;
+const TIMEOUTS_WITHOUT_AN_ANSWER: u32 = 3;
 const TRIES_WITHOUT_AN_ANSWER: usize = 40;
 
 const NOT_ASKED: &str = "it was not asked";

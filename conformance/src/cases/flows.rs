@@ -153,5 +153,19 @@ pub fn add(suite: &mut Suite) {
         });
         group.add(name, terms(generator).with("epsilon", 0.05).and(gapped));
     }
+    let mut group = suite.group(
+        &RESAMPLE,
+        "extreme",
+        "kernel.resample",
+        "memory sized for the wrong method, or an index too large to be exact",
+    );
+    let tiny = sampled([1, 2], false, plane);
+    group.expect(
+        "no-step",
+        terms(STEEPENING).with("epsilon", 0.0).and(tiny.clone()),
+        fields! {out: tiny.floats("fields").to_vec()},
+    );
+    let plateau = sampled([1, 31], true, |_, x| if x > 5.0 { 1e20 } else { 0.0 });
+    group.add("far", terms(STEEPENING).with("epsilon", 1.0).and(plateau));
     suite.random(&RESAMPLE, "kernel.resample", 40);
 }

@@ -183,7 +183,6 @@ fn medians(suite: &mut Suite) {
         ("even", vec![8.0, 1.0, 100.0, 2.0], 5.0),
         ("ties", vec![2.0, 9.0, 2.0, 1.0, 2.0], 2.0),
         ("negative", vec![-1.0, -10.0, 3.0], -1.0),
-        ("sum-overflows", vec![f64::MAX, f64::MAX], f64::MAX),
         ("subnormal", vec![5e-324, 5e-324], 5e-324),
         ("infinite-outlier", vec![f64::INFINITY, 1.0, 2.0], 2.0),
         (
@@ -204,6 +203,17 @@ fn medians(suite: &mut Suite) {
             fields! {values: draw.uniforms(len)},
         );
     }
+    let mut group = suite.group(
+        &MEDIAN,
+        "overflow",
+        "kernel.norm",
+        "a sum of the middle two that overflows",
+    );
+    group.expect(
+        "largest",
+        fields! {values: [f64::MAX; 2]},
+        fields! {median: f64::MAX},
+    );
     suite.random(&MEDIAN, "verify.median", 30);
 }
 

@@ -4,6 +4,7 @@ use liegauge::kernel::{norm, sweep};
 use liegauge_reference::norm as reference;
 
 use super::{Operation, Reply, Stop};
+use crate::budget::top;
 use crate::{Fields, Tolerance};
 
 fn kind(input: &Fields) -> Reply<(norm::Norm, reference::Norm)> {
@@ -67,7 +68,10 @@ pub static MEDIAN: Operation = operation! {
     outputs: &["median:f"],
     ours: |_, input| Ok(values![sweep::median(input.floats("values"))]),
     reference: Some(|input| Ok(values![reference::median(input.floats("values"))])),
-    budget: |input, _, _| is_ordinary(input.floats("values")).then(|| Tolerance::roundings(4)),
+    budget: |input, _, _| {
+        let values = input.floats("values");
+        (is_ordinary(values) && top(values) <= f64::MAX / 2.0).then(|| Tolerance::roundings(4))
+    },
 };
 
 pub static CLASSIFY: Operation = operation! {

@@ -73,13 +73,13 @@ fn programs_that_do_not_speak_the_protocol_pass_nothing() {
     for (script, complaint) in [
         ("exec cat", "`norm` is missing"),
         ("exec true", "ended without an answer"),
-        ("exec sleep 1000", "no answer in 1s"),
+        ("exec sleep 1000", "no answer in 1.0s"),
         ("exec yes", "not JSON"),
         ("exec yes {}", "does not repeat the id"),
         ("exec cat /dev/zero", "without a line feed"),
         ("exec yes >&2", "its standard error ends"),
     ] {
-        let (status, text) = runner("run --timeout 1 --op norm,median,decode", script);
+        let (status, text) = runner("run --timeout 0.5 --op norm,median,decode", script);
         assert_eq!(status, 1, "{script}");
         assert!(
             text.contains(complaint) && text.contains("does not conform (0 passed"),
@@ -99,7 +99,7 @@ fn a_break_fails_only_its_own_case() {
     ] {
         for culprit in ["half", "above"] {
             let (status, report) = report(
-                "--timeout 2 --id classify/exact-first/",
+                "--timeout 1.5 --id classify/exact-first/",
                 &except(culprit, mischief),
             );
             let failed = report["cases"]
@@ -120,7 +120,7 @@ fn a_break_fails_only_its_own_case() {
 #[test]
 fn a_failure_shows_the_input_both_answers_the_ulps_and_the_step_that_diverges() {
     let answer =
-        r#"echo '{"id":"norm/known/l2","norm":"402a000000000002","scale":"3ff0000000000000"}'"#;
+        r#"echo '{"id":"norm/known/l2","norm":"402a000000000002","scale":"4000000000000000"}'"#;
     let (script, only) = (
         except(r#"l2\",\"op"#, answer),
         "--timeout 60 --id norm/known/",

@@ -55,13 +55,13 @@ pub fn image_grid(flow: &Flow, grid: &Grid) -> Grid {
 /// Beyond [`Flow::scratch_len`] it is a few slices across the first axis, or, if the axes move by
 /// amounts that depend on a field, one plane for each field and each axis.
 pub fn scratch_len(flow: &Flow, grid: &Grid) -> usize {
-    let planes = if axes_follow_fields(flow) {
-        (flow.axes() + flow.fields()).saturating_mul(grid.points())
-    } else {
-        let strides: usize = (0..grid.axes().len()).map(|axis| stride(grid, axis)).sum();
-        let slices = strides.saturating_mul(flow.fields());
-        slices.saturating_add(row::scratch_len(flow))
-    };
+    let strides: usize = (0..grid.axes().len()).map(|axis| stride(grid, axis)).sum();
+    let slices = strides.saturating_mul(flow.fields());
+    // Any flow is pulled when ε is 0.
+    let mut planes = slices.saturating_add(row::scratch_len(flow));
+    if axes_follow_fields(flow) {
+        planes = planes.max((flow.axes() + flow.fields()).saturating_mul(grid.points()));
+    }
     planes.saturating_add(flow.scratch_len())
 }
 
