@@ -136,9 +136,9 @@ impl Draw {
             texture @ (8 | 9) => {
                 let mut samples = self.uniforms(len);
                 let odd = if texture == 8 { NAN } else { self.edge() };
-                samples
-                    .get_mut(self.below(len.max(1)))
-                    .map(|sample| *sample = odd);
+                if let Some(sample) = samples.get_mut(self.below(len.max(1))) {
+                    *sample = odd;
+                }
                 samples
             }
             10 => self.list(len, |draw| draw.uniform() * draw.scale(1023)),

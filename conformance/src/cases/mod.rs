@@ -26,6 +26,10 @@ use crate::report::explain;
 use crate::run::Trial;
 use crate::{Answer, Backend, Case, Fields, Grade, Operation, Status};
 
+/// Every NaN in an input. Arithmetic gives a NaN's bits differently from build to build, and
+/// these bits also show a port that hands its input's NaN back.
+const INPUT_NAN: f64 = f64::from_bits(0xfff8_0000_0000_0123);
+
 /// Every case, or every disagreement.
 pub fn all() -> Result<Vec<Case>, String> {
     let mut suite = Suite::default();
@@ -139,6 +143,7 @@ impl Group<'_> {
 
     fn push(&mut self, name: impl Display, input: Fields, stated: Answer) {
         let (op, id) = (self.op, format!("{}/{}/{name}", self.op.name, self.name));
+        let input = input.map_floats(|x| if x.is_nan() { INPUT_NAN } else { x });
         let ours = Backend::Kernel.answer(op, &input);
         let mut case = Case::new(id, op, input, ours.clone()).with_budget();
         (case.clause, case.catches) = (self.clause.into(), self.catches.into());
@@ -150,7 +155,8 @@ impl Group<'_> {
         let states_nothing = matches!(&stated, Answer::Result(known) if known.0.is_empty());
         let wrong = differences(&stated, &ours, &|key| Some(case.tolerance(key)));
         // Only a random case may be refused without saying so.
-        if !wrong.is_empty() && !(states_nothing && self.name == "random") {
+        let is_excused = states_nothing && self.name == "random";
+        if !wrong.is_empty() && !is_excused {
             faults.push(format!("{} is not as stated: {wrong:?}", case.id));
         }
         if let (Method::Open, Answer::Result(known), Answer::Result(outputs)) =

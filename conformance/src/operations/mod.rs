@@ -1,5 +1,10 @@
 //! The protocol's operations. Each decodes its input once, for the kernel and the reference alike.
 
+#![allow(
+    clippy::needless_update,
+    reason = "`operation!` always ends in the defaults"
+)]
+
 /// An operation's outputs or steps, in the order of its signature.
 macro_rules! values {
     ($($value:expr),* $(,)?) => { vec![$($crate::Value::from($value)),*] };
