@@ -6,6 +6,7 @@
 mod block;
 mod checks;
 mod claim;
+mod copies;
 mod meter;
 mod noise;
 mod solution;
@@ -152,7 +153,7 @@ pub fn judge(evidence: &[Evidence], controls: &Controls) -> Result<Vec<Claim>> {
             checks::nuisance(record, &trial.nuisances, &band),
         ];
         let source = &sources[worst];
-        let (verdict, reason) = verdict(&checks, source.evidence.equation.uncertainty().is_some());
+        let (verdict, reason) = verdict(&checks, source.evidence.equation.uncertainty());
         let nearest = match verdict {
             Verdict::Rejected => {
                 let generator =
@@ -234,9 +235,9 @@ impl<'a> Source<'a> {
 
 /// A given equation settles by itself whether a generator is a symmetry; data can only fail to
 /// show it. A fitted one counts only if the data solve it, and then they count too.
-fn verdict(checks: &[Check; 6], is_fitted: bool) -> (Verdict, String) {
+fn verdict(checks: &[Check; 6], uncertainty: Option<f64>) -> (Verdict, String) {
     let [solution, defect, sweep, held_out, ..] = checks;
-    let against: &[&Check] = match (is_fitted, solution.status) {
+    let against: &[&Check] = match (uncertainty.is_some(), solution.status) {
         (false, _) => &[defect],
         (true, Status::Pass) => &[defect, sweep],
         (true, _) => &[],
@@ -249,10 +250,14 @@ fn verdict(checks: &[Check; 6], is_fitted: bool) -> (Verdict, String) {
         .chain(checks)
         .find(|check| check.status != Status::Pass);
     match first {
-        None => (
-            Verdict::Valid,
-            format!("all checks pass on {}", held_out.reason),
-        ),
+        None => {
+            let caveat = uncertainty.map(|share| {
+                let share = percent(share);
+                format!("; the equation is fitted to about {share}, and a weaker term could break the symmetry")
+            });
+            let reason = format!("every check passes on {}", held_out.reason);
+            (Verdict::Valid, reason + &caveat.unwrap_or_default())
+        }
         Some(check) if check.status == Status::Fail && check.kind != CheckKind::Solution => {
             let reason = format!(
                 "it meets the infinitesimal criterion, but {}; the grid may be too coarse",

@@ -34,7 +34,7 @@ const WINDOWS_A_VALUE: f64 = 16.0;
 pub(super) struct Finding {
     /// `Inconclusive` if it can test nothing.
     pub status: Status,
-    cause: String,
+    pub cause: String,
     /// The residual and its noise against the terms, in the equation that holds worst.
     residual: f64,
     floor: f64,

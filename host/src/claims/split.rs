@@ -1,7 +1,7 @@
 //! Which trajectories are held out, and really differ.
 
 use super::claim::{Check, CheckKind, Status};
-use super::noise::{probes, rms_difference};
+use super::copies::Print;
 use super::{Source, setting_text};
 use crate::Result;
 use crate::equation::Parameters;
@@ -10,9 +10,6 @@ use crate::json::object;
 /// The contract's least numbers of unseen initial conditions and parameter settings.
 const TRAJECTORIES: usize = 3;
 const SETTINGS: usize = 2;
-/// Trajectories differ if they do so by more than the sum, over both, of this multiple of the noise
-/// and this share of the deviation.
-const DISTINCT: (f64, f64) = (1.5, 1e-3);
 
 /// The trajectories that the sweeps run on.
 pub(super) struct Split {
@@ -23,48 +20,16 @@ pub(super) struct Split {
     pub check: Check,
 }
 
-/// Enough of a trajectory to recognise it.
-struct Print {
-    shape: Vec<usize>,
-    /// For each field, some samples, and by how much a copy's may differ.
-    fields: Vec<(Vec<f64>, f64)>,
-}
-
-impl Print {
-    fn of(source: &Source, index: usize) -> Result<Self> {
-        let (trajectory, finding) = (
-            source.evidence.field.trajectory(index)?,
-            &source.findings[index],
-        );
-        let slack = finding.noise.iter().zip(&finding.deviation);
-        let slack = slack.map(|(noise, deviation)| DISTINCT.0 * noise + DISTINCT.1 * deviation);
-        let samples = |plane: &[f64]| probes(&trajectory.grid).map(|place| plane[place]).collect();
-        Ok(Self {
-            shape: trajectory.grid.axes().iter().map(|axis| axis.len).collect(),
-            fields: trajectory
-                .planes
-                .iter()
-                .map(|plane| samples(plane))
-                .zip(slack)
-                .collect(),
-        })
-    }
-
-    fn repeats(&self, other: &Self) -> bool {
-        let mut fields = self.fields.iter().zip(&other.fields);
-        self.shape == other.shape && !fields.any(|((a, p), (b, q))| rms_difference(a, b) > p + q)
-    }
-}
-
 impl Split {
     pub fn of(sources: &[Source]) -> Result<Self> {
         let mut seen = Vec::new();
         for source in sources {
             for &index in source.evidence.fitted {
-                seen.push(Print::of(source, index)?);
+                let trajectory = source.evidence.field.trajectory(index)?;
+                seen.push(Print::of(&trajectory, &source.findings[index]));
             }
         }
-        let (fitted, mut repeated, mut silent) = (seen.len(), 0, 0);
+        let (fitted, mut repeated, mut silent) = (seen.len(), 0, Vec::new());
         let mut tested = vec![Vec::new(); sources.len()];
         for (source, tested) in sources.iter().zip(&mut tested) {
             let unseen =
@@ -73,13 +38,16 @@ impl Split {
                 if tested.len() == TRAJECTORIES {
                     break;
                 }
-                let print = Print::of(source, index)?;
-                if seen.iter().any(|other| print.repeats(other)) {
+                let (trajectory, finding) = (
+                    source.evidence.field.trajectory(index)?,
+                    &source.findings[index],
+                );
+                if seen.iter().any(|print| print.matches(&trajectory, finding)) {
                     repeated += 1;
-                } else if source.findings[index].status == Status::Inconclusive {
-                    silent += 1;
+                } else if finding.status == Status::Inconclusive {
+                    silent.push(&finding.cause);
                 } else {
-                    seen.push(print);
+                    seen.push(Print::of(&trajectory, finding));
                     tested.push(index);
                 }
             }
@@ -126,10 +94,12 @@ impl Split {
                 format!("{held_out} distinct trajectories that no fit saw{scope}"),
             )
         } else {
+            let cause = silent.first().map_or("", |cause| cause.as_str());
+            let uninformative = format!("uninformative ({cause})");
             let losses = [
                 (repeated, "repeated"),
                 (fitted, "used in the fit"),
-                (silent, "uninformative"),
+                (silent.len(), uninformative.as_str()),
             ];
             let losses = losses.iter().filter(|(count, _)| *count > 0);
             let losses: String = losses

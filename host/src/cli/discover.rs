@@ -156,7 +156,7 @@ pub fn describe(page: &mut Page, discovery: &Discovery) {
                 .map(|(generator, k)| (format!("X{k}"), generator.formula())),
         );
     } else {
-        verify::describe(page, verification, |claim| claim.generator.formula());
+        verify::describe(page, verification);
     }
     for index in &discovery.parameter_dependent {
         page.line(format_args!("X{} follows the parameters: it is shown for the first file, and each file tests its own.", index + 1));

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use liegauge::Result;
-use liegauge::claims::{Claim, Controls, Verdict};
+use liegauge::claims::{Controls, Verdict};
 use liegauge::derivatives::Scheme;
 use liegauge::discover::DEFAULT_DEGREE;
 use liegauge::error::At;
@@ -98,9 +98,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     })?;
     args.output.emit(
         &liegauge::json::Value::Object(verification.to_dict()),
-        |page| {
-            describe(page, &verification, |claim| claim.generator.formula());
-        },
+        |page| describe(page, &verification),
     )?;
     let rejects = verification
         .claims
@@ -110,22 +108,27 @@ pub fn run(args: Args) -> Result<ExitCode> {
 }
 
 /// A row a generator, then each reason once, with the numbers of the rows that it is for.
-pub fn describe(page: &mut Page, verification: &Verification, name: impl Fn(&Claim) -> String) {
+pub fn describe(page: &mut Page, verification: &Verification) {
     let Verification { reports, claims } = verification;
     let rows = reports
         .iter()
         .zip(claims)
         .enumerate()
         .map(|(index, (report, claim))| {
-            let error = match report.error_curve.iter().copied().max_by(f64::total_cmp) {
-                Some(error) if !error.is_nan() => format!("{error:.1e}"),
-                _ => "nothing to compare".into(),
+            // The contract calls a curve with a gap failed, which would read as evidence.
+            let compared =
+                Vec::from_iter(report.error_curve.iter().filter(|error| !error.is_nan()));
+            let class = match report.error_curve.len() {
+                all if all == compared.len() => report.classification.to_string(),
+                all => format!("{} of {all} steps", compared.len()),
             };
+            let error = (compared.into_iter().max_by(|a, b| a.total_cmp(b)))
+                .map_or("nothing to compare".into(), |error| format!("{error:.1e}"));
             [
                 format!("X{}", index + 1),
-                name(claim),
+                claim.generator.formula(),
                 error,
-                report.classification.to_string(),
+                class,
                 claim.verdict.to_string(),
             ]
         });
@@ -150,11 +153,17 @@ pub fn describe(page: &mut Page, verification: &Verification, name: impl Fn(&Cla
     }
     page.line("");
     for (rows, reason) in reasons {
-        let rows = if rows.len() == claims.len() && rows.len() > 1 {
-            "All".into()
+        let rows = if rows.len() == claims.len() && rows.len() > 2 {
+            format!("X1 to X{}", rows.len())
         } else {
             rows.join(", ")
         };
         page.line(format_args!("{rows}: {reason}"));
+    }
+    if reports
+        .iter()
+        .any(|report| report.error_curve.iter().any(|error| error.is_nan()))
+    {
+        page.line("A count of steps stands for the class where the other steps leave nothing to compare; --epsilons sets smaller ones.");
     }
 }

@@ -16,6 +16,9 @@ pub enum Refusal {
     /// This field has one value.
     #[error("the field {0} is constant, so it solves almost any equation")]
     Constant(String),
+    /// This field's powers overflow.
+    #[error("the field {0} passes 1e60, where its powers overflow; give it in larger units")]
+    Huge(String),
     /// This field has no smooth part.
     #[error("the field {0} is mostly noise, or too coarsely sampled to tell from it")]
     Noise(String),
@@ -30,6 +33,11 @@ pub enum Refusal {
     /// No few terms explain the time derivative.
     #[error("no sparse equation fits: no few terms of the library explain the change in time")]
     Unexplained,
+    /// What fits is a derivative of the true equation, which has lost a term and gained symmetries.
+    #[error(
+        "the data seem to have a source that varies in space, which the library lacks: {0} fits only by differentiating it away; give the equation with --pde"
+    )]
+    Source(String),
     /// Different equations fit equally well.
     #[error(
         "the data are too simple (as one Fourier mode or travelling wave is) or too noisy to identify the equation: {} and {} fit alike",

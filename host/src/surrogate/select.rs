@@ -44,8 +44,38 @@ pub(super) struct Selector<'a> {
 }
 
 impl Selector<'_> {
-    /// A first-order equation implies second-order ones, so it stands unless one fits far better.
     pub fn law(&self, field: usize) -> Result<Law, Refusal> {
+        let law = self.of_either_order(field)?;
+        if self.hides_source(&law) {
+            let terms = law.terms.iter().map(|term| (term.0, term.1));
+            return Err(Refusal::Source(self.writer.equation(law.target, terms, 3)));
+        }
+        Ok(law)
+    }
+
+    /// Whether `law` is another equation under an operator that removes a steady source: ∂t
+    /// removes any, and 1 + ∂xx/k² one of wavenumber k, if the grid resolves it.
+    fn hides_source(&self, law: &Law) -> bool {
+        let rate_of = |term| {
+            self.library
+                .linear(term)
+                .filter(|input| input.orders()[0] > 0)
+        };
+        if law.target.orders()[0] == 2 {
+            return (law.terms.iter())
+                .all(|&(term, ..)| self.library.terms[term].is_empty() || rate_of(term).is_some());
+        }
+        law.terms.iter().any(|&(term, value, _)| {
+            let own = rate_of(term).filter(|input| input.field() == law.target.field());
+            own.is_some_and(|input| {
+                let mut axes = self.grid.axes().iter().zip(input.orders());
+                axes.any(|(axis, order)| order == 2 && -value > axis.step * axis.step)
+            })
+        })
+    }
+
+    /// A first-order equation implies second-order ones, so it stands unless one fits far better.
+    fn of_either_order(&self, field: usize) -> Result<Law, Refusal> {
         let second = || self.of_order(rate(field, 2));
         match self.of_order(rate(field, 1)) {
             Ok(first) if first.model.unexplained <= first.model.error + 100.0 * NEGLIGIBLE => {

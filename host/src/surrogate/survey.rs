@@ -13,6 +13,8 @@ const NOISE_ORDER: usize = 8;
 const MOSTLY_NOISE: f64 = 0.7;
 /// Changes under this share of a field's size are rounding error.
 const ROUNDING: f64 = 1e-14;
+/// Past this size, the library's fifth powers are about to overflow.
+const HUGE: f64 = 1e60;
 
 pub(super) struct Survey {
     /// For each field, the deviation of its white noise, and of its samples.
@@ -33,6 +35,9 @@ impl Survey {
             let first = values()
                 .find(|value| value.is_finite())
                 .ok_or(Refusal::Missing)?;
+            if values().any(|value| value.is_finite() && value.abs() > HUGE) {
+                return Err(Refusal::Huge(name.clone()));
+            }
             let centre = first + mean(values().map(|value| value - first));
             let variance = mean(values().map(|value| (value - centre) * (value - centre)));
             let rounding = ROUNDING * ROUNDING * (centre * centre + variance);

@@ -278,3 +278,20 @@ fn verdicts_ignore_units_and_origins() {
         ["valid", "valid", "valid", "rejected", "rejected"]
     );
 }
+
+#[test]
+fn a_shifted_or_rescaled_copy_counts_once() {
+    let (field, equation) = data("heat", 0.0);
+    let (samples, width) = (field.values.data(), field.values.shape()[2]);
+    let (each, mut random) = (samples.len() / 3, Random::new(2));
+    for noise in [0.0, 0.003] {
+        let copies = with_samples(&field, |index| {
+            let (copy, row) = (index / each, index % each / width);
+            let sample = samples[row * width + (index + 11 * copy) % width];
+            [1.0, -1.0, 3.0][copy] * sample + copy as f64 + noise * random.normal()
+        });
+        let claim = judge(&copies, &equation, &parse(&equation, "dx")).remove(0);
+        assert_eq!(claim.verdict, Verdict::Inconclusive);
+        assert!(claim.reason.contains("2 repeated"), "{}", claim.reason);
+    }
+}

@@ -273,3 +273,21 @@ fn discover_validates_only_on_three_unseen_trajectories() {
             .contains("constant")
     );
 }
+
+#[test]
+fn refuses_to_differentiate_a_source_away() {
+    // Both solve u_t = 0.1 u_xx + f(x), which lacks the symmetry dx.
+    let mode = |k: f64, t: f64, x: f64| libm::exp(-0.1 * k * k * t) * libm::sin(k * x + k * k) / k;
+    let steady: [fn(f64) -> f64; 2] = [|x| libm::exp(libm::sin(x)), |x| libm::cos(2.0 * x)];
+    for steady in steady {
+        let field = formula(|t, x| steady(x) + (1..=7).map(|k| mode(k.into(), t, x)).sum::<f64>());
+        let found = outcome(field);
+        assert!(matches!(found, Err(Refusal::Source(_))), "{found:?}");
+    }
+}
+
+#[test]
+fn names_a_field_that_is_too_large() {
+    let field = formula(|t, x| 1e70 * libm::sin(x - t));
+    assert_eq!(outcome(field).unwrap_err(), Refusal::Huge("u".into()));
+}
