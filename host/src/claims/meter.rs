@@ -42,8 +42,8 @@ struct Scales {
     /// The size of each equation's terms.
     terms: Vec<f64>,
     averages: Vec<f64>,
-    /// The least change in each field's averages that counts as motion.
-    still: Vec<f64>,
+    /// The least change in each field's averages, and in its samples, that counts as motion.
+    still: Vec<[f64; 2]>,
 }
 
 impl Meter {
@@ -65,16 +65,14 @@ impl Meter {
         let scales = |index| {
             let trajectory = field.trajectory(index)?;
             let sizes = plan.term_sizes(&trajectory)?.unwrap_or_default();
-            let twin = noise::added(
-                &trajectory,
-                &noise::levels(&trajectory),
-                controls.random(Stream::Twin, index),
-            );
+            let levels = noise::levels(&trajectory);
+            let twin = noise::added(&trajectory, &levels, controls.random(Stream::Twin, index));
             let averages = windows.products(&trajectory, &fields)?;
             let twin = windows.products(&twin, &fields)?;
             let planes = averages.chunks(len).zip(twin.chunks(len)).zip(ranges);
-            let still =
-                planes.map(|((a, b), range)| STILL.0 * range + STILL.1 * rms_difference(a, b));
+            let still = planes.zip(levels).map(|(((a, b), range), level)| {
+                [rms_difference(a, b), level].map(|noise| STILL.0 * range + STILL.1 * noise)
+            });
             Ok(Scales {
                 terms: sizes.chunks(sizes.len() / equations).map(rms).collect(),
                 still: still.collect(),
@@ -141,11 +139,17 @@ impl Meter {
         };
         let averages = self.windows.products(&after, &self.fields)?;
         let planes = averages.chunks(len).zip(scales.averages.chunks(len));
-        let changes = planes.map(|(after, before)| rms_difference(after, before));
-        Ok(largest(
-            changes
-                .zip(&scales.still)
-                .map(|(change, still)| change / still),
-        ))
+        let motion = |(field, (after, before)): (usize, (&[f64], &[f64]))| {
+            let [of_averages, of_samples] = scales.still[field];
+            match rms_difference(after, before) / of_averages {
+                // Scattered gaps can spoil every window.
+                motion if motion.is_nan() => {
+                    let [after, before] = [pair.after, pair.before].map(|of| &of.planes[field][..]);
+                    rms_difference(after, before) / of_samples
+                }
+                motion => motion,
+            }
+        };
+        Ok(largest(planes.enumerate().map(motion)))
     }
 }

@@ -295,3 +295,14 @@ fn a_shifted_or_rescaled_copy_counts_once() {
         assert!(claim.reason.contains("2 repeated"), "{}", claim.reason);
     }
 }
+
+#[test]
+fn scattered_gaps_do_not_hide_that_a_flow_moves_the_data() {
+    let (field, equation) = data("burgers", 0.0);
+    let (mut parts, mut random) = (field.into_parts(), Random::new(1));
+    let samples = parts.values.data().iter();
+    parts.mask = Some(samples.map(|_| random.below(50) == 0).collect());
+    let scaling = parse(&equation, "2*t*dt + x*dx - u*du");
+    let claim = judge(&FieldBatch::new(parts).unwrap(), &equation, &scaling).remove(0);
+    assert_eq!(claim.verdict, Verdict::Valid, "{}", claim.reason);
+}
