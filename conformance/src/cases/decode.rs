@@ -379,5 +379,20 @@ fn heads(suite: &mut Suite) {
             fields! {rows: [[1.0, 1.0, 1.0], denominator].concat(), x: x}.and(limits(1e-6, None));
         group.expect(name, input, ends(outcome).with("cores", [core]));
     }
+    let mut group = suite.group(
+        &HEAD,
+        "dense",
+        "decode.core",
+        "transposed rows, a bias added first, or a fused multiply-add",
+    );
+    let mut draw = group.draw();
+    for (width, features) in (1..=4).flat_map(|width| [1, 2, 3, 5, 9].map(|n| (width, n))) {
+        let input =
+            fields! {rows: draw.uniforms((width + 1) * (features + 1)), x: draw.uniforms(features)};
+        group.add(
+            format_args!("{width}x{features}"),
+            input.and(limits(0.3, Some(0.6))),
+        );
+    }
     suite.random(&HEAD, "decode.bottom", 40);
 }

@@ -167,5 +167,25 @@ pub fn add(suite: &mut Suite) {
     );
     let plateau = sampled([1, 31], true, |_, x| if x > 5.0 { 1e20 } else { 0.0 });
     group.add("far", terms(STEEPENING).with("epsilon", 1.0).and(plateau));
+    // The search for one source reads a displacement of more than 2^51 periods.
+    let mut spikes = vec![0.0; 4 * 42];
+    (spikes[55], spikes[167]) = (120_259_084_480.0, 1.340_780_792_994_259_7e154);
+    let generator = terms(&[
+        (2, 1.0, [0, 1, 0]),
+        (0, 0.5, [0, 0, 1]),
+        (0, 2.0, [0, 0, 2]),
+    ]);
+    let grid = fields! {shape: [4, 42], periodic: [true, false], fields: spikes}
+        .with("starts", [0.0, -0.332_237_646_915_018_56])
+        .with(
+            "steps",
+            [0.181_352_580_548_264_1, 0.004_322_233_654_203_869],
+        );
+    group.add(
+        "spikes",
+        generator
+            .with("epsilon", -6.747_653_114_143_759e-6)
+            .and(grid),
+    );
     suite.random(&RESAMPLE, "kernel.resample", 40);
 }

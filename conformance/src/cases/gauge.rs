@@ -211,5 +211,20 @@ fn backwards(suite: &mut Suite) {
             );
         }
     }
+    let mut group = suite.group(
+        &GAUGE_BACKWARD,
+        "batch",
+        "gauge.gradient",
+        "the wrong axis or stride, or one projection for the whole batch",
+    );
+    let mut draw = group.draw();
+    for (outer, inner) in BATCHES {
+        for width in [1, 3] {
+            let (tuples, len) = (outer * inner, outer * width * inner);
+            let input = fields! {width: width, inner: inner, p: draw.uniforms(len), q: draw.uniforms(tuples)};
+            let gradient = fields! {grad_p: draw.uniforms(len), grad_q: draw.uniforms(tuples)};
+            group.add(format_args!("{outer}x{width}x{inner}"), input.and(gradient));
+        }
+    }
     suite.random(&GAUGE_BACKWARD, "gauge.gradient", 50);
 }

@@ -131,7 +131,8 @@ impl<'a> Displacements<'a> {
             *miss = (search.guess[i] - search.target[i]) + search.displacement[i];
             if moving.axis.periodic {
                 let len = moving.axis.len as f64;
-                *miss -= len * floor(*miss / len + 0.5);
+                // An interpolated displacement can be beyond the range of the quick `floor`.
+                *miss -= len * libm::floor(*miss / len + 0.5);
             }
         }
         let (mut source, mut unsettled) = ([0.0; MAX_AXES], false);
