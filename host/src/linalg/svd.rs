@@ -44,14 +44,10 @@ impl Matrix {
                 }
                 let cotangent = (squares[q] - squares[p]) / (2.0 * overlap);
                 let tangent = 1.0 / (cotangent + libm::hypot(1.0, cotangent).copysign(cotangent));
-                let mut cosine = 1.0 / (1.0 + tangent * tangent).sqrt();
-                let mut sine = cosine * tangent;
-                // A further quarter turn keeps the longer column first, which saves sweeps.
-                if squares[p] < squares[q] {
-                    (cosine, sine) = (sine, -cosine);
-                }
-                rotate(self.column_pair(p, q), cosine, sine);
-                rotate(right.column_pair(p, q), cosine, sine);
+                // Keeping the longer column first saves sweeps.
+                let exchange = squares[p] < squares[q];
+                rotate(self.column_pair(p, q), tangent, exchange);
+                rotate(right.column_pair(p, q), tangent, exchange);
                 for index in [p, q] {
                     squares[index] = dot(self.column(index), self.column(index));
                 }
@@ -71,9 +67,16 @@ impl Matrix {
     }
 }
 
-fn rotate((first, second): (&mut [f64], &mut [f64]), cosine: f64, sine: f64) {
-    for (a, b) in first.iter_mut().zip(second) {
-        (*a, *b) = (cosine * *a - sine * *b, sine * *a + cosine * *b);
+/// Rutishauser's form, as a correction to each entry. A cosine that rounds to 1 would
+/// lengthen the columns a little with every small rotation.
+fn rotate((first, second): (&mut [f64], &mut [f64]), tangent: f64, exchange: bool) {
+    let secant = (1.0 + tangent * tangent).sqrt();
+    let (sine, half) = (tangent / secant, tangent / (1.0 + secant));
+    for (a, b) in first.iter_mut().zip(second.iter_mut()) {
+        (*a, *b) = (*a - sine * (*b + half * *a), *b + sine * (*a - half * *b));
+    }
+    if exchange {
+        first.swap_with_slice(second);
     }
 }
 
