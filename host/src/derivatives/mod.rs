@@ -1,6 +1,6 @@
 //! Derivatives of sampled fields, by FFT, by stencils or in the weak form.
 //!
-//! [`derive`] returns whole arrays. [`Sampler`] evaluates formulas of derivatives without
+//! [`derive()`] returns whole arrays. [`Sampler`] evaluates formulas of derivatives without
 //! storing them. A result that touches a missing sample is missing.
 
 mod correlation;
