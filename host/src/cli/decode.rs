@@ -1,5 +1,5 @@
 use std::io::{self, BufWriter};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use liegauge::decode::{Cause, Decoded, Format, Sink, State, Summary, TupleFile};
@@ -34,12 +34,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
         args.policy.policy()?,
         args.policy.coordinate_axis(),
     )?;
-    let to_stdout = args.output.output.as_deref() == Some(Path::new("-"));
-    let file = args.output.output.as_deref().filter(|_| !to_stdout);
+    let file = args.output.file();
     // The file may be standard output itself, where more text would spoil the result.
     let quiet = file.is_some_and(output::is_stream);
     let mut stdout = BufWriter::with_capacity(1 << 16, io::stdout());
-    let json = (args.output.json || to_stdout) && !quiet;
+    let json = args.output.prints_json() && !quiet;
     let printed = Vec::from_iter(json.then(|| Sink::new(Format::Json, &mut stdout)));
     let summary = match file {
         Some(path) => tuples.decode_to(path, printed)?,

@@ -21,6 +21,16 @@ pub struct Output {
 }
 
 impl Output {
+    /// The file to write. `-o -` names none, and stands for `--json`.
+    pub fn file(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|&path| path != "-")
+    }
+
+    /// Whether the result is asked for on standard output.
+    pub fn prints_json(&self) -> bool {
+        self.json || (self.output.is_some() && self.file().is_none())
+    }
+
     /// Writes `result` where the flags say. `summary` describes it for a person.
     pub fn emit(&self, result: &impl ToJson, summary: impl FnOnce(&mut Page)) -> Result<()> {
         self.emit_with(result, |path| save_json(result, path), summary)
@@ -46,8 +56,7 @@ impl Output {
         save: impl FnOnce(&Path) -> Result<()>,
         summary: impl FnOnce(&mut Page),
     ) -> Result<()> {
-        let to_stdout = self.output.as_deref() == Some(Path::new("-"));
-        let file = self.output.as_deref().filter(|_| !to_stdout);
+        let file = self.file();
         if let Some(path) = file {
             save(path)?;
             // It may be standard output itself, where more text would spoil the result.
@@ -55,7 +64,7 @@ impl Output {
                 return Ok(());
             }
         }
-        if self.json || to_stdout {
+        if self.prints_json() {
             return print(|out| result.write_json(out).and_then(|()| out.write_all(b"\n")));
         }
         let mut page = Page::default();
