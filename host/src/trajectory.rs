@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use crate::equation::Variables;
 use crate::error::ensure;
 use crate::json::Map;
 use crate::kernel::NAN;
@@ -36,6 +37,11 @@ impl FieldBatch {
     /// The name of each axis of the grid: `t`, `x`, `y` or `z`.
     pub fn axis_names(&self) -> Vec<&'static str> {
         self.dims.iter().filter_map(|dim| dim.axis_name()).collect()
+    }
+
+    /// The axes and fields, as equations and generators name them.
+    pub fn variables(&self) -> Result<Variables> {
+        Variables::new(&self.axis_names(), &self.var_names)
     }
 
     /// The number of samples that are masked or NaN.

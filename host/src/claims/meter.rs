@@ -8,7 +8,6 @@ use crate::kernel::NAN;
 use crate::linalg::largest;
 use crate::objects::FieldBatch;
 use crate::residual::ResidualPlan;
-use crate::transform::variables_of;
 use crate::verify::Pair;
 use crate::{Result, Trajectory};
 
@@ -53,7 +52,7 @@ impl Meter {
         equations: usize,
         controls: &Controls,
     ) -> Result<Self> {
-        let (variables, frame) = (variables_of(field)?, Frame::of(field)?);
+        let (variables, frame) = (field.variables()?, Frame::of(field)?);
         let positions = variables.axes().len()..variables.names().len();
         let ranges = &frame.scale[positions.clone()];
         let inputs = Vec::from_iter(positions.map(|at| variables.input(at)));

@@ -28,7 +28,6 @@ use crate::objects::FieldBatch;
 use crate::progress::Task;
 use crate::random::Random;
 use crate::residual::{EquationResidual, ResidualEvaluator};
-use crate::transform::variables_of;
 use solution::Finding;
 use split::Split;
 use trial::{NUISANCES, Trial};
@@ -217,7 +216,7 @@ impl<'a> Source<'a> {
         let findings = findings.into_iter().collect::<Result<_>>()?;
         drop(plan);
 
-        let (extent, variables) = (Frame::of(field)?, variables_of(field)?);
+        let (extent, variables) = (Frame::of(field)?, field.variables()?);
         let of = |name: &String| {
             variables
                 .position(name)

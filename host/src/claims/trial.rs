@@ -9,7 +9,7 @@ use crate::objects::FieldBatch;
 use crate::progress::Task;
 use crate::random::Random;
 use crate::residual::ResidualEvaluator;
-use crate::transform::{Motion, variables_of};
+use crate::transform::Motion;
 use crate::verify::{EPSILONS, Outcomes, Pair, Sweep};
 use crate::{Array, Result};
 
@@ -74,7 +74,7 @@ fn run(
     controls: &Controls,
     task: &Task,
 ) -> Result<Vec<Record>> {
-    let (frame, variables) = (Frame::of(field)?, variables_of(field)?);
+    let (frame, variables) = (Frame::of(field)?, field.variables()?);
     let mut motions = Vec::new();
     for generator in source.evidence.generators {
         let unit = generator.over(&variables)?.normalized()?.unit_in(&frame);
@@ -126,7 +126,7 @@ fn nuisance(
     degree: usize,
     mut random: Random,
 ) -> Result<Motion> {
-    let variables = variables_of(field)?;
+    let variables = field.variables()?;
     let (axes, count) = (variables.axes().len(), variables.names().len());
     let mut terms = Vec::new();
     for component in 0..count {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use liegauge::Result;
 use liegauge::algebra::Generator;
-use liegauge::equation::{Parameters, Variables};
+use liegauge::equation::Parameters;
 use liegauge::error::At;
 use liegauge::json::Map;
 use liegauge::objects::{Canonical, FieldBatch, GeneratorFamily};
@@ -16,7 +16,7 @@ pub fn read(
     field: &FieldBatch,
     parameters: &Parameters,
 ) -> Result<Vec<Generator>> {
-    let variables = Variables::new(&field.axis_names(), &field.var_names)?;
+    let variables = field.variables()?;
     let tags = field
         .parameters()
         .map(|(name, value)| (name.to_owned(), value));

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::programs::Programs;
 use super::{ResidualEvaluator, ResidualPlan};
 use crate::derivatives::{self, Sampler, Scheme};
-use crate::equation::{Equation, Parameters, Variables};
+use crate::equation::{Equation, Parameters};
 use crate::error::{At, ensure};
 use crate::json::{Map, Value, number, object};
 use crate::kernel::grid::MAX_AXES;
@@ -32,11 +32,7 @@ pub fn equation_for(
         .map(|(name, value)| (name.into(), value))
         .collect();
     all.extend(parameters.clone());
-    Equation::parse_over(
-        text,
-        &Variables::new(&field.axis_names(), &field.var_names)?,
-        &all,
-    )
+    Equation::parse_over(text, &field.variables()?, &all)
 }
 
 /// The [`ResidualEvaluator`] of an [`Equation`]: each left side less its right.

@@ -18,7 +18,7 @@ pub use split::Split;
 pub use subsets::MAX_TERMS;
 
 use crate::algebra::text::sum_text;
-use crate::equation::{Equation, Parameters, Variables};
+use crate::equation::{Equation, Parameters};
 use crate::error::ensure;
 use crate::json::{Map, Value, json, number, object};
 use crate::kernel::grid::Grid;
@@ -111,7 +111,7 @@ fn fit_all(
     mut random: Random,
     controls: &mut Map,
 ) -> Result<Result<Fitted, Refusal>> {
-    let variables = Variables::new(&fields[0].axis_names(), &fields[0].var_names)?;
+    let variables = fields[0].variables()?;
     let grids = fields
         .iter()
         .map(FieldBatch::grid)

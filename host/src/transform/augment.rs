@@ -1,6 +1,6 @@
 //! A training set enlarged by random elements of a symmetry group.
 
-use super::{Motion, VALIDITY_NOTE, exact_text, forget_boundaries, moved, variables_of};
+use super::{Motion, VALIDITY_NOTE, exact_text, forget_boundaries, moved};
 use crate::algebra::{Frame, Generator};
 use crate::error::ensure;
 use crate::json::{Value, json, number, numbers, object};
@@ -66,7 +66,7 @@ impl Augmentation {
         let shape = [&[total], &field.values.shape()[has_batch..]].concat();
         Array::checked_len(&shape)?;
 
-        let (variables, frame) = (variables_of(field)?, Frame::of(field)?);
+        let (variables, frame) = (field.variables()?, Frame::of(field)?);
         let units = (generators.iter())
             .map(|generator| Ok(generator.over(&variables)?.unit_in(&frame)))
             .collect::<Result<Vec<_>>>()?;

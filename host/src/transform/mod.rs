@@ -10,7 +10,7 @@ mod motion;
 use rayon::prelude::*;
 
 pub use augment::Augmentation;
-pub(crate) use motion::{Buffers, Motion, variables_of};
+pub(crate) use motion::{Buffers, Motion};
 
 use crate::algebra::Generator;
 use crate::equation::Parameters;
@@ -102,8 +102,7 @@ impl InvariantApplier {
             .parameters()
             .map(|(name, value)| (name.into(), value))
             .collect();
-        let generators =
-            Generator::parse_list(&self.generator, &variables_of(field)?, &parameters)?;
+        let generators = Generator::parse_list(&self.generator, &field.variables()?, &parameters)?;
         ensure!(
             generators.len() == 1,
             shape,

@@ -1,7 +1,6 @@
 //! A generator, prepared to move the trajectories of one grid.
 
 use crate::algebra::{Frame, Generator};
-use crate::equation::Variables;
 use crate::error::ensure;
 use crate::kernel::flow::{self, Flow, Term};
 use crate::kernel::grid::{Axis, Grid};
@@ -35,14 +34,9 @@ pub(crate) struct Buffers {
     scratch: Vec<f64>,
 }
 
-/// The axes and fields of `field`.
-pub(crate) fn variables_of(field: &FieldBatch) -> Result<Variables> {
-    Variables::new(&field.axis_names(), &field.var_names)
-}
-
 impl Motion {
     pub fn new(generator: &Generator, field: &FieldBatch) -> Result<Self> {
-        let variables = variables_of(field)?;
+        let variables = field.variables()?;
         // Far from the origin, a polynomial's terms cancel and leave rounding noise in the flow.
         let mut frame = Frame::identity(&variables);
         for (axis, centre) in field.grid()?.axes().iter().zip(&mut frame.centre) {
