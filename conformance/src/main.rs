@@ -192,7 +192,7 @@ fn execute(command: Command) -> Result<ExitCode, Box<dyn std::error::Error>> {
         Command::Fuzz(args) => return Ok(fuzz(&args, &mut out)?),
         Command::Serve { scalar, reference } => {
             let backend = match (scalar, reference) {
-                (true, _) => Backend::Scalar,
+                (true, _) => Backend::On(liegauge::kernel::Isa::SCALAR),
                 (_, true) => Backend::Reference,
                 _ => Backend::Kernel,
             };

@@ -63,12 +63,13 @@ pub use array::Array;
 pub use error::{Error, ErrorKind, Result};
 pub use trajectory::Trajectory;
 
-/// The fastest instruction set of this machine, or the scalar path if the
-/// environment has `LIEGAUGE_ISA=scalar`. Results do not depend on it.
+/// The fastest instruction set of this machine, or another of them if `LIEGAUGE_ISA` in the
+/// environment has its [name](kernel::Isa::name). Results do not depend on it.
 pub fn isa() -> kernel::Isa {
     static ISA: std::sync::OnceLock<kernel::Isa> = std::sync::OnceLock::new();
-    *ISA.get_or_init(|| match std::env::var("LIEGAUGE_ISA") {
-        Ok(name) if name.eq_ignore_ascii_case("scalar") => kernel::Isa::SCALAR,
-        _ => kernel::Isa::detect(),
+    *ISA.get_or_init(|| {
+        let wanted = std::env::var("LIEGAUGE_ISA").unwrap_or_default();
+        let named = kernel::Isa::available().find(|isa| wanted.eq_ignore_ascii_case(isa.name()));
+        named.unwrap_or_else(kernel::Isa::detect)
     })
 }

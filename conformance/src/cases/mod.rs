@@ -18,6 +18,8 @@ use std::collections::HashSet;
 use std::f64::consts::TAU;
 use std::fmt::Display;
 
+use liegauge::kernel::Isa;
+
 use crate::case::differences;
 use crate::draw::Draw;
 use crate::operations::Method;
@@ -164,7 +166,11 @@ impl Group<'_> {
         {
             case.expected = Answer::Result(outputs.and(known));
         }
-        for backend in [Backend::Scalar, Backend::Reference] {
+        for backend in Isa::available()
+            .skip(1)
+            .map(Backend::On)
+            .chain([Backend::Reference])
+        {
             let answer = backend.answer(op, &case.input);
             if case.judge(&answer, Grade::BitExact) == Status::Failed {
                 let trial = Trial {

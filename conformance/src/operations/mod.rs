@@ -150,8 +150,8 @@ impl fmt::Debug for Operation {
 pub enum Backend {
     /// The kernel and the host, with this machine's vector instructions.
     Kernel,
-    /// The same, with the kernel's operations on its scalar path.
-    Scalar,
+    /// The same, with the kernel's operations on this instruction set.
+    On(Isa),
     /// The reference, which has only the kernel's operations.
     Reference,
 }
@@ -161,7 +161,7 @@ impl Backend {
     pub fn answer(self, op: &Operation, input: &Fields) -> Answer {
         let reply = match (self, op.reference) {
             (Self::Kernel, _) => (op.ours)(liegauge::isa(), input),
-            (Self::Scalar, _) => (op.ours)(Isa::SCALAR, input),
+            (Self::On(isa), _) => (op.ours)(isa, input),
             (Self::Reference, Some(reference)) => reference(input),
             (Self::Reference, None) => return Answer::Unsupported("not in the kernel".into()),
         };

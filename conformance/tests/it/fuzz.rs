@@ -19,8 +19,10 @@ fn the_kernel_and_the_reference_agree() {
 }
 
 #[test]
-fn the_vector_and_scalar_paths_agree() {
-    agrees(Backend::Scalar, 2, 20_000);
+fn all_instruction_sets_agree() {
+    for isa in liegauge::kernel::Isa::available().skip(1) {
+        agrees(Backend::On(isa), 2, 20_000);
+    }
 }
 
 /// A port that goes wrong only on lines of six or more points with a sample below -0.5.

@@ -115,7 +115,7 @@ fn blocks_give_the_bits_of_single_points() {
                 .unwrap()
         })
         .collect();
-    for isa in [Isa::SCALAR, Isa::detect()] {
+    for isa in Isa::available() {
         let (input, mut out) = (|i: usize| &columns[i * len..][..len], vec![0.0; len]);
         program
             .evaluate(isa, Sum::Residual, &input, &mut out, &mut scratch)

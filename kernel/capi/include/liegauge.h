@@ -248,7 +248,8 @@ extern "C" {
 // Checks that this device's double arithmetic gives the kernel's bits. Call it at start-up.
 LIEGAUGE_CHECKED liegauge_status liegauge_self_test(void);
 
-// The instruction set in use: "scalar", "avx2", "neon" or "simd128". It never changes a result.
+// The instruction set in use: "scalar", "avx2", "avx512", "neon" or "simd128".
+// It never changes a result.
 const char *liegauge_isa(void);
 
 // Decodes a pair without its score, in about one division. Pass proven_zero only if the true

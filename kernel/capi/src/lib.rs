@@ -30,11 +30,12 @@ pub extern "C" fn liegauge_self_test() -> Status {
     status(|| Ok(liegauge_kernel::self_test()?))
 }
 
-/// The instruction set in use: "scalar", "avx2", "neon" or "simd128". It never changes a result.
+/// The instruction set in use: "scalar", "avx2", "avx512", "neon" or "simd128".
+/// It never changes a result.
 #[unsafe(no_mangle)]
 pub extern "C" fn liegauge_isa() -> *const c_char {
     let is_in_use = |name: &&core::ffi::CStr| name.to_bytes() == Isa::detect().name().as_bytes();
-    let mut vector_sets = [c"avx2", c"neon", c"simd128"].into_iter();
+    let mut vector_sets = [c"avx2", c"avx512", c"neon", c"simd128"].into_iter();
     vector_sets.find(is_in_use).unwrap_or(c"scalar").as_ptr()
 }
 

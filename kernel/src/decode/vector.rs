@@ -9,15 +9,18 @@ use crate::gauge::vector::Gauges;
 use crate::gauge::{Batch, pair_score};
 use crate::lanes::{Lanes, MAX_WIDTH, Mask};
 
-/// The outcomes of a vector, by the lanes below `tau_gap` (low bits) and those
+/// The lanes whose outcomes one look-up gives.
+const GROUP: usize = if MAX_WIDTH < 4 { MAX_WIDTH } else { 4 };
+
+/// The outcomes of a group, by the lanes below `tau_gap` (low bits) and those
 /// below `tau` (high bits).
-static OUTCOMES: [[Outcome; MAX_WIDTH]; 1 << (2 * MAX_WIDTH)] = {
+static OUTCOMES: [[Outcome; GROUP]; 1 << (2 * GROUP)] = {
     let mut table = [[Outcome::Accepted; _]; _];
     let mut entry = 0;
-    while entry < MAX_WIDTH << (2 * MAX_WIDTH) {
+    while entry < GROUP << (2 * GROUP) {
         #[allow(clippy::modulo_one, reason = "targets without vectors")]
-        let (bits, lane) = (entry / MAX_WIDTH, entry % MAX_WIDTH);
-        if bits >> (MAX_WIDTH + lane) & 1 == 1 {
+        let (bits, lane) = (entry / GROUP, entry % GROUP);
+        if bits >> (GROUP + lane) & 1 == 1 {
             table[bits][lane] = Outcome::BelowThreshold;
         } else if bits >> lane & 1 == 1 {
             table[bits][lane] = Outcome::AcceptedInGap;
@@ -34,11 +37,12 @@ fn store_outcomes<L: Lanes>(
     tuple: usize,
     out: &mut Outputs<'_>,
 ) -> Option<()> {
-    let row = OUTCOMES.get((below_gap.bits() | below_tau.bits() << MAX_WIDTH) as usize)?;
-    out.outcomes
-        .get_mut(tuple..)?
-        .get_mut(..L::WIDTH)?
-        .copy_from_slice(row.get(..L::WIDTH)?);
+    let outcomes = out.outcomes.get_mut(tuple..)?.get_mut(..L::WIDTH)?;
+    for (index, group) in outcomes.chunks_mut(GROUP).enumerate() {
+        let lanes = |mask: L::Mask| (mask.bits() as usize >> (index * GROUP)) % (1 << GROUP);
+        let row = OUTCOMES.get(lanes(below_gap) | lanes(below_tau) << GROUP)?;
+        group.copy_from_slice(row.get(..group.len())?);
+    }
     Some(())
 }
 
@@ -98,19 +102,15 @@ impl Decoder {
         tuple: usize,
         out: &mut Outputs<'_>,
     ) -> Option<u32> {
-        let Gauges {
-            places,
-            q,
-            score,
-            mut ordinary,
-            ..
-        } = Gauges::at(zero, batch, tuple)?;
+        let kept = &mut [zero; _];
+        let gauges = Gauges::at(zero, batch, tuple, kept)?;
+        let mut ordinary = gauges.ordinary;
         for i in 0..batch.layout.width {
-            let core = places.load(zero, batch.p, i)? / q + zero;
-            places.store(core, out.cores, i)?;
+            let core = gauges.numerators.get(i)? / gauges.q + zero;
+            gauges.numerators.places.store(core, out.cores, i)?;
             ordinary = ordinary & core.finite_mask();
         }
-        self.store_scores(score, tuple, out)?;
+        self.store_scores(gauges.score, tuple, out)?;
         Some((!ordinary).bits())
     }
 

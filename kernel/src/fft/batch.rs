@@ -1,5 +1,6 @@
 //! Moving lines of an array into and out of a work buffer, one line a lane.
 
+use super::radix::Vectors;
 use crate::lanes::{CACHE_LINE, Lanes, MAX_WIDTH, Mask, dispatch, skew};
 use crate::{Error, Isa, Result, canonical};
 
@@ -52,9 +53,16 @@ impl Layout {
         }
     }
 
-    /// One line alone is quicker without idle lanes.
-    pub fn isa(&self, isa: Isa) -> Isa {
-        if self.lines > 1 { isa } else { Isa::SCALAR }
+    /// Few lines are quicker without idle lanes.
+    pub fn vectors(&self, isa: Isa) -> Vectors {
+        Vectors {
+            lines: isa.at_most(if self.lines > 1 {
+                self.lines.clamp(4, MAX_WIDTH.max(4)).next_power_of_two()
+            } else {
+                1
+            }),
+            points: isa,
+        }
     }
 
     /// The first line of each batch.
@@ -62,8 +70,13 @@ impl Layout {
         (0..self.lines.div_ceil(isa.width())).map(move |batch| batch * isa.width())
     }
 
-    /// Copies the batch from line `first` on to the start of `work`. Idle lanes get zeros.
+    /// Copies the batch from line `first` on to the start of `work`. Idle lanes get any values.
     pub fn gather(&self, isa: Isa, first: usize, values: &[f64], work: &mut [f64]) {
+        if MAX_WIDTH > 1
+            && let (1, 1, Some(work)) = (isa.width(), self.lines, work.get_mut(..values.len()))
+        {
+            return work.copy_from_slice(values);
+        }
         if dispatch!(isa, |zero| self.gather_vectors(zero, first, values, work)).is_some() {
             return;
         }
@@ -76,7 +89,17 @@ impl Layout {
     }
 
     /// Copies the start of `work` to the batch from line `first` on, with NaNs made canonical.
-    pub fn scatter(&self, isa: Isa, first: usize, work: &[f64], values: &mut [f64]) {
+    pub fn scatter(&self, vectors: Vectors, first: usize, work: &[f64], values: &mut [f64]) {
+        let (isa, size) = (vectors.lines, self.len * self.parts);
+        if vectors.takes_points()
+            && let (1, Some(work)) = (self.lines, work.get(..size))
+        {
+            return dispatch!(vectors.points, |_zero| {
+                for i in 0..size.min(values.len()) {
+                    values[i] = canonical(work[i]);
+                }
+            });
+        }
         if dispatch!(isa, |zero| self.scatter_vectors(zero, first, work, values)).is_some() {
             return;
         }
@@ -109,7 +132,7 @@ impl Layout {
             .then(|| self.start(first))
     }
 
-    /// `gather` for a full batch of contiguous or adjacent lines.
+    /// `gather` for contiguous lines, or a full batch of adjacent ones.
     #[inline(always)]
     fn gather_vectors<L: Lanes>(
         &self,
@@ -129,8 +152,9 @@ impl Layout {
         }
         let mut rest = values.get(first * size..)?;
         let mut rows: [&[f64]; MAX_WIDTH] = Default::default();
+        let idle = rest.get(..size)?;
         for row in rows.iter_mut().take(L::WIDTH) {
-            *row = rest.split_off(..size)?;
+            *row = rest.split_off(..size).unwrap_or(idle).get(..size)?;
         }
         each_square::<L>(
             size,
@@ -150,7 +174,7 @@ impl Layout {
         )
     }
 
-    /// `scatter` for a full batch of contiguous or adjacent lines with no NaN.
+    /// `scatter` for contiguous lines with no NaN, or a full batch of adjacent ones.
     #[inline(always)]
     fn scatter_vectors<L: Lanes>(
         &self,
@@ -174,7 +198,7 @@ impl Layout {
         let mut rest = values.get_mut(first * size..)?;
         let mut rows: [&mut [f64]; MAX_WIDTH] = Default::default();
         for row in rows.iter_mut().take(L::WIDTH) {
-            *row = rest.split_off_mut(..size)?;
+            *row = rest.split_off_mut(..size).unwrap_or_default();
         }
         each_square::<L>(
             size,
@@ -190,7 +214,8 @@ impl Layout {
                     nan = nan | pair.first()?.unordered(*pair.last()?);
                 }
                 for (i, vector) in L::transpose(square).as_ref().iter().enumerate() {
-                    vector.store_at(rows.get_mut(i)?, at)?;
+                    // An idle lane has an empty row.
+                    vector.store_at(rows.get_mut(i)?, at);
                 }
                 Some(())
             },

@@ -16,6 +16,7 @@
 //! # Ok::<(), liegauge_kernel::Error>(())
 //! ```
 
+mod alone;
 pub(crate) mod batch;
 mod butterfly;
 pub(crate) mod complex;
@@ -129,19 +130,20 @@ fn run(
     scratch: &mut [f64],
 ) -> Result<()> {
     let layout = Layout::new(values, plan.len, inner, 2)?;
-    let isa = layout.isa(isa);
+    let vectors = layout.vectors(isa);
+    let isa = vectors.lines;
     let (work, modes) = batch::buffers(isa, scratch, Plan::work_len(plan.len), plan.len)?;
     for first in layout.batches(isa) {
         layout.gather(isa, first, values, work);
         if inverse {
             conjugate(isa, work, plan.len, 1.0);
         }
-        plan.transform(isa, storage.as_chunks().0, work, modes)
+        plan.transform(vectors, storage.as_chunks().0, work, modes)
             .ok_or(Error::Scratch)?;
         if inverse {
             conjugate(isa, modes, plan.len, 1.0 / plan.len as f64);
         }
-        layout.scatter(isa, first, modes, values);
+        layout.scatter(vectors, first, modes, values);
     }
     Ok(())
 }

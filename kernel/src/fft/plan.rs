@@ -1,7 +1,7 @@
 //! The complex transform of any length: directly if it is smooth, else by Bluestein's convolution.
 
 use super::complex::{Complex, slots};
-use super::radix::{Radix, is_smooth, padded};
+use super::radix::{Radix, Vectors, is_smooth, padded};
 use super::turn::clockwise;
 use crate::Isa;
 use crate::lanes::{Lanes, dispatch};
@@ -51,7 +51,7 @@ impl Plan {
                 square += 2 * j + 1;
                 square = square.checked_sub(2 * len).unwrap_or(square);
             }
-            radix.forward(Isa::SCALAR, twiddles, kernel.as_flattened_mut());
+            radix.forward(Vectors::SCALAR, twiddles, kernel.as_flattened_mut());
         }
         Some(Self { len, radix })
     }
@@ -59,14 +59,15 @@ impl Plan {
     /// Transforms the start of `work` into the start of `modes`, in natural order.
     pub fn transform(
         &self,
-        isa: Isa,
+        vectors: Vectors,
         table: &[[f64; 2]],
         work: &mut [f64],
         modes: &mut [f64],
     ) -> Option<()> {
+        let isa = vectors.lines;
         let (twiddles, rest) = table.split_at_checked(self.radix.len)?;
         if self.radix.len == self.len {
-            self.radix.forward(isa, twiddles, work);
+            self.radix.forward(vectors, twiddles, work);
             return dispatch!(isa, |zero| self.sort(zero, work, modes));
         }
         let (kernel, chirp) = rest.split_at_checked(self.radix.len)?;
@@ -74,9 +75,9 @@ impl Plan {
         multiply(isa, work, chirp);
         work.get_mut(size..2 * self.radix.len * isa.width())?
             .fill(0.0);
-        self.radix.forward(isa, twiddles, work);
+        self.radix.forward(vectors, twiddles, work);
         multiply(isa, work, kernel);
-        self.radix.backward(isa, twiddles, work);
+        self.radix.backward(vectors, twiddles, work);
         multiply(isa, work, chirp);
         for (mode, value) in modes.iter_mut().zip(work.get(..size)?) {
             *mode = *value;

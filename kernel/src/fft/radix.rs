@@ -5,6 +5,7 @@
 
 use core::ops::Range;
 
+use super::alone;
 use super::butterfly::butterfly;
 use super::complex::{Complex, Slot, slots};
 use super::turn::clockwise;
@@ -15,6 +16,8 @@ use crate::lanes::{Lanes, dispatch};
 const MAX_PASSES: usize = 18;
 /// Blocks of up to this many vectors stay in the first-level cache through all their passes.
 const CACHED: usize = 256;
+/// A shorter line alone is quicker as scalar code.
+const SHORTEST_ALONE: usize = 16;
 
 pub(crate) const fn is_smooth(mut len: usize) -> bool {
     while len > 1 && len.is_multiple_of(3) {
@@ -38,6 +41,28 @@ pub(crate) const fn padded(len: usize) -> usize {
         10
     } else {
         12
+    }
+}
+
+/// What the lanes of a transform hold.
+#[derive(Clone, Copy)]
+pub(crate) struct Vectors {
+    /// A work buffer holds one line for each lane of this.
+    pub lines: Isa,
+    /// Where it holds one line alone, this takes several points at once.
+    pub points: Isa,
+}
+
+impl Vectors {
+    pub const SCALAR: Self = Self {
+        lines: Isa::SCALAR,
+        points: Isa::SCALAR,
+    };
+
+    /// Whether the lanes hold points of one line.
+    #[inline(always)]
+    pub fn takes_points(self) -> bool {
+        self.lines.width() == 1 && self.points.width() > 1
     }
 }
 
@@ -125,48 +150,80 @@ impl Radix {
     }
 
     /// Transforms the first `len` complex vectors of `work`.
-    pub fn forward(&self, isa: Isa, table: &[[f64; 2]], work: &mut [f64]) {
-        self.run(isa, false, table, work);
+    pub fn forward(&self, vectors: Vectors, table: &[[f64; 2]], work: &mut [f64]) {
+        self.run(vectors, false, table, work);
     }
 
     /// Undoes `forward`, except for a factor of `len`.
-    pub fn backward(&self, isa: Isa, table: &[[f64; 2]], work: &mut [f64]) {
-        self.run(isa, true, table, work);
+    pub fn backward(&self, vectors: Vectors, table: &[[f64; 2]], work: &mut [f64]) {
+        self.run(vectors, true, table, work);
     }
 
-    fn run(&self, isa: Isa, back: bool, table: &[[f64; 2]], work: &mut [f64]) -> Option<()> {
+    fn run(
+        &self,
+        vectors: Vectors,
+        back: bool,
+        table: &[[f64; 2]],
+        work: &mut [f64],
+    ) -> Option<()> {
+        let isa = vectors.lines;
         let work = work.get_mut(..2 * self.len * isa.width())?;
+        let cached = CACHED
+            * if vectors.takes_points() {
+                vectors.points.width()
+            } else {
+                1
+            };
         let large = self
             .passes()
             .iter()
-            .take_while(|pass| pass.radix * pass.span > CACHED)
+            .take_while(|pass| pass.radix * pass.span > cached)
             .count();
         let (large, small) = self.passes().split_at_checked(large)?;
         if large.is_empty() {
-            return run_passes(isa, back, small, table, work);
+            return run_passes(vectors, back, small, table, work);
         }
         if !back {
-            run_passes(isa, back, large, table, work);
+            run_passes(vectors, back, large, table, work);
         }
         for block in work.chunks_mut((2 * large.last()?.span * isa.width()).max(1)) {
-            run_passes(isa, back, small, table, block);
+            run_passes(vectors, back, small, table, block);
         }
         if back {
-            run_passes(isa, back, large, table, work);
+            run_passes(vectors, back, large, table, work);
         }
         Some(())
     }
 }
 
+#[inline(always)]
+fn next_pass<'a>(passes: &mut &'a [Pass], back: bool) -> Option<&'a Pass> {
+    if back {
+        passes.split_off_last()
+    } else {
+        passes.split_off_first()
+    }
+}
+
 #[inline(never)]
 fn run_passes(
-    isa: Isa,
+    vectors: Vectors,
     back: bool,
-    passes: &[Pass],
+    mut passes: &[Pass],
     table: &[[f64; 2]],
     work: &mut [f64],
 ) -> Option<()> {
-    dispatch!(isa, |zero| run_passes_on(zero, back, passes, table, work))
+    if !vectors.takes_points() || work.len() < 2 * SHORTEST_ALONE {
+        return dispatch!(vectors.lines, |zero| run_passes_on(
+            zero, back, passes, table, work
+        ));
+    }
+    while let Some(&pass) = next_pass(&mut passes, back) {
+        let twiddles = table.get(pass.span..pass.radix * pass.span)?;
+        alone::run(vectors.points, back, pass, twiddles, work)
+            .or_else(|| run_passes(Vectors::SCALAR, back, &[pass], table, work))?;
+    }
+    Some(())
 }
 
 #[inline(always)]
@@ -178,11 +235,7 @@ fn run_passes_on<L: Lanes>(
     work: &mut [f64],
 ) -> Option<()> {
     let work = slots::<L>(work);
-    while let Some(&Pass { radix, span }) = if back {
-        passes.split_off_last()
-    } else {
-        passes.split_off_first()
-    } {
+    while let Some(&Pass { radix, span }) = next_pass(&mut passes, back) {
         let twiddles = table.get(span..radix * span)?;
         macro_rules! unrolled {
             ($($radix:literal $span:pat => $known_span:expr,)*) => {

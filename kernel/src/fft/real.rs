@@ -131,7 +131,8 @@ impl Shape {
         if from.lines != to.lines {
             return Err(Error::Length);
         }
-        let isa = from.isa(isa);
+        let vectors = from.vectors(isa);
+        let isa = vectors.lines;
         let (work, result) = buffer_lens(self.len);
         let (work, result) = batch::buffers(isa, scratch, work, result)?;
         let (turns, table) = storage
@@ -143,13 +144,13 @@ impl Shape {
             from.gather(isa, first, input, work);
             dispatch!(isa, |zero| self.before(zero, inverse, turns, work));
             self.plan
-                .transform(isa, table, work, result)
+                .transform(vectors, table, work, result)
                 .ok_or(Error::Scratch)?;
             if inverse {
                 conjugate(isa, result, self.plan.len, 1.0 / self.plan.len as f64);
             }
             dispatch!(isa, |zero| self.after(zero, inverse, turns, result));
-            to.scatter(isa, first, result, output);
+            to.scatter(vectors, first, result, output);
         }
         Ok(())
     }

@@ -4,6 +4,8 @@
 //! the series of every point. It gives the order that one step needs. If no order up to
 //! [`ORDER`] is enough, each point takes steps of its own length.
 
+use core::num::NonZero;
+
 use super::block::{BLOCK, Block, add_product, add_scaled, each};
 use super::{Flow, MAX_VARIABLES, Points, Set, Term, only};
 use crate::lanes::{Lanes, dispatch};
@@ -52,7 +54,7 @@ impl<'a> Taylor<'a> {
             orders: [0; MAX_VARIABLES],
             reach: sizes,
         };
-        taylor.expand(flow.moving, ORDER, true, series)?;
+        taylor.expand([flow.moving; 2], ORDER, true, series)?;
         let results = taylor.orders.iter_mut().zip(&mut taylor.reach);
         for (variable, ((order, reach), series)) in results.zip(&*series).enumerate() {
             if !flow.moves(variable) {
@@ -74,28 +76,44 @@ impl<'a> Taylor<'a> {
 
     /// Carries the variables in `closed`, which must hold all that they depend on.
     pub fn advance(&self, closed: Set, points: &mut Points, series: &mut [Series]) -> Option<()> {
+        self.advance_again(closed, 0, points, series)
+    }
+
+    /// [`advance`](Self::advance), where the `known` variables start as they did in the call just
+    /// before, and depend on no others. Their series may be kept, and their points not carried.
+    pub fn advance_again(
+        &self,
+        closed: Set,
+        known: Set,
+        points: &mut Points,
+        series: &mut [Series],
+    ) -> Option<()> {
         let moving = closed & self.flow.moving;
-        let order = members(moving, &self.orders).max().copied().unwrap_or(0);
+        let mut order = 0;
+        for variable in members(moving) {
+            order = order.max(usize::from(*self.orders.get(variable)?));
+        }
+        // Steps of their own length are chosen from all the variables.
+        let fresh = if order < ORDER { !known } else { Set::MAX };
         dispatch!(self.isa, |_zero| {
-            let starts = points.iter().zip(&mut *series);
-            for (point, [start, ..]) in members(closed, starts) {
-                *start = *point;
+            for variable in members(closed & fresh) {
+                series.get_mut(variable)?[0] = *points.get(variable)?;
             }
-        });
-        let order = usize::from(order);
+            Some(())
+        })?;
         if order < ORDER {
-            self.expand(moving, order, false, series)?;
+            self.expand([moving, moving & fresh], order, false, series)?;
         } else {
             self.take_steps(moving, series)?;
         }
         dispatch!(self.isa, |_zero| {
             let last = if order < ORDER { order } else { 0 };
-            for (point, series) in members(moving, points.iter_mut().zip(&*series)) {
+            for variable in members(moving & fresh) {
                 let mut sum = [0.0; BLOCK];
-                for coefficient in series.get(..=last)?.iter().rev() {
+                for coefficient in series.get(variable)?.get(..=last)?.iter().rev() {
                     sum = each(|lane| sum[lane] + coefficient[lane]);
                 }
-                *point = sum;
+                *points.get_mut(variable)? = sum;
             }
             Some(())
         })
@@ -108,10 +126,11 @@ impl<'a> Taylor<'a> {
         let watched = usize::from(degrees.fold(2, u8::max));
         let mut left = [1.0; BLOCK];
         while left.iter().any(|&left| left > 0.0) {
-            self.expand(moving, ORDER, false, series)?;
+            self.expand([moving; 2], ORDER, false, series)?;
             dispatch!(self.isa, |zero| {
                 let mut error = [0.0; BLOCK];
-                for (size, series) in members(moving, self.sizes.iter().zip(&*series)) {
+                for variable in members(moving) {
+                    let (size, series) = (self.sizes.get(variable)?, series.get(variable)?);
                     let mut tail = [0.0; BLOCK];
                     for coefficient in series.iter().rev().take(watched) {
                         tail = each(|lane| tail[lane] + coefficient[lane].abs());
@@ -127,7 +146,8 @@ impl<'a> Taylor<'a> {
                     (safe, _) if safe >= SHORTEST_STEP => safe,
                     _ => NAN,
                 });
-                for series in members(moving, &mut *series) {
+                for variable in members(moving) {
+                    let series = series.get_mut(variable)?;
                     let mut sum = [0.0; BLOCK];
                     for coefficient in series.iter().rev() {
                         sum = each(|lane| sum[lane] * step[lane] + coefficient[lane]);
@@ -136,17 +156,25 @@ impl<'a> Taylor<'a> {
                     series[0] = each(|l| if left[l] > 0.0 { sum[l] } else { old[l] });
                 }
                 left = each(|lane| left[lane] - step[lane]);
-            });
+                Some(())
+            })?;
         }
         Some(())
     }
 
-    /// Fills coefficients `1..=order` of the `moving` variables from their first ones.
-    fn expand(&self, moving: Set, order: usize, bound: bool, series: &mut [Series]) -> Option<()> {
+    /// Fills coefficients `1..=order` of the `wanted` variables from their first ones. The other
+    /// `moving` ones have theirs.
+    fn expand(
+        &self,
+        [moving, wanted]: [Set; 2],
+        order: usize,
+        bound: bool,
+        series: &mut [Series],
+    ) -> Option<()> {
         dispatch!(self.isa, |_zero| {
             for k in 0..order {
-                for series in members(moving, &mut *series) {
-                    *series.get_mut(k + 1)? = [0.0; BLOCK];
+                for variable in members(wanted) {
+                    *series.get_mut(variable)?.get_mut(k + 1)? = [0.0; BLOCK];
                 }
                 let time = self.epsilon / (k + 1) as f64;
                 let mut free = self.flow.axes + self.flow.fields;
@@ -156,7 +184,7 @@ impl<'a> Taylor<'a> {
                     let products = free;
                     free += term.products();
                     let constant = Set::from(term.reads) & moving == 0;
-                    if moving & only(term.component.into()) == 0 || (constant && k > 0) {
+                    if wanted & only(term.component.into()) == 0 || (constant && k > 0) {
                         continue;
                     }
                     if previous.is_none_or(|p| (p.degree, p.factors) != (term.degree, term.factors))
@@ -217,11 +245,15 @@ fn square_roots<L: Lanes>(zero: L, values: &mut Block) {
     }
 }
 
-/// The items whose places are in `set`.
+/// The variables in `set`, in order.
 #[inline(always)]
-fn members<T>(set: Set, items: impl IntoIterator<Item = T>) -> impl Iterator<Item = T> {
-    let places = 0..Set::BITS - set.leading_zeros();
-    places
-        .zip(items)
-        .filter_map(move |(place, item)| (set >> place & 1 != 0).then_some(item))
+fn members(mut set: Set) -> impl Iterator<Item = usize> {
+    core::iter::from_fn(
+        #[inline(always)]
+        move || {
+            let first = NonZero::new(set)?.trailing_zeros();
+            set &= set - 1;
+            Some(first as usize)
+        },
+    )
 }

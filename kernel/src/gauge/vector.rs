@@ -4,58 +4,89 @@
 //! alone knows the faults and their order.
 
 use super::{Batch, Layout};
-use crate::lanes::{Lanes, MAX_WIDTH, Mask};
+use crate::lanes::{Lanes, Mask};
 
 /// Where the tuples of one vector lie in an array.
 #[derive(Clone, Copy)]
 pub(crate) struct Places {
-    firsts: [usize; MAX_WIDTH],
-    stride: usize,
-    /// Whether the lanes are neighbours in memory.
-    adjacent: bool,
+    layout: Layout,
+    tuple: usize,
+    first: usize,
+    /// The distance from each lane to the next, if it is always the same.
+    spacing: Option<usize>,
 }
 
 impl Places {
     #[inline(always)]
-    fn new(layout: Layout, tuple: usize) -> Self {
-        let mut firsts = [0; MAX_WIDTH];
-        for (lane, first) in firsts.iter_mut().enumerate() {
-            *first = layout.first(tuple + lane);
-        }
+    fn new(layout: Layout, tuple: usize, lanes: usize) -> Self {
+        let first = layout.first(tuple);
+        let spacing = match layout.inner {
+            1 => Some(layout.width),
+            _ => (layout.first(tuple + lanes - 1) - first == lanes - 1).then_some(1),
+        };
         Self {
-            firsts,
-            stride: layout.inner,
-            adjacent: firsts[MAX_WIDTH - 1] - firsts[0] == MAX_WIDTH - 1,
+            layout,
+            tuple,
+            first,
+            spacing,
         }
     }
 
     #[inline(always)]
-    pub fn load<L: Lanes>(&self, zero: L, values: &[f64], coordinate: usize) -> Option<L> {
-        if self.adjacent {
-            return zero.load_at(values, self.firsts[0] + coordinate * self.stride);
+    fn load<L: Lanes>(&self, zero: L, values: &[f64], coordinate: usize) -> Option<L> {
+        let values = values.get(coordinate * self.layout.inner..)?;
+        match self.spacing {
+            Some(1) => zero.load_at(values, self.first),
+            Some(spacing) => zero.load_strided(values.get(self.first..)?, spacing),
+            None => {
+                let mut lanes = L::Array::default();
+                for (lane, slot) in lanes.as_mut().iter_mut().enumerate() {
+                    *slot = *values.get(self.layout.first(self.tuple + lane))?;
+                }
+                Some(zero.load(&lanes))
+            }
         }
-        let mut lanes = L::Array::default();
-        for (lane, first) in lanes.as_mut().iter_mut().zip(self.firsts) {
-            *lane = *values.get(first + coordinate * self.stride)?;
-        }
-        Some(zero.load(&lanes))
     }
 
     #[inline(always)]
     pub fn store<L: Lanes>(&self, vector: L, values: &mut [f64], coordinate: usize) -> Option<()> {
-        if self.adjacent {
-            return vector.store_at(values, self.firsts[0] + coordinate * self.stride);
+        let values = values.get_mut(coordinate * self.layout.inner..)?;
+        match self.spacing {
+            Some(1) => vector.store_at(values, self.first),
+            Some(spacing) => vector.store_strided(values.get_mut(self.first..)?, spacing),
+            None => {
+                for (lane, &value) in vector.to_array().as_ref().iter().enumerate() {
+                    *values.get_mut(self.layout.first(self.tuple + lane))? = value;
+                }
+                Some(())
+            }
         }
-        for (&lane, first) in vector.to_array().as_ref().iter().zip(self.firsts) {
-            *values.get_mut(first + coordinate * self.stride)? = lane;
+    }
+}
+
+/// The numerators of a tuple that are gathered once, and not at each use.
+const KEPT: usize = 4;
+
+/// The numerators of consecutive tuples.
+pub(crate) struct Numerators<'a, L> {
+    pub places: Places,
+    values: &'a [f64],
+    kept: &'a [L; KEPT],
+}
+
+impl<L: Lanes> Numerators<'_, L> {
+    #[inline(always)]
+    pub fn get(&self, index: usize) -> Option<L> {
+        match self.kept.get(index) {
+            Some(&kept) => Some(kept),
+            None => self.places.load(self.kept[0], self.values, index),
         }
-        Some(())
     }
 }
 
 /// The gauges of consecutive tuples.
-pub(crate) struct Gauges<L: Lanes> {
-    pub places: Places,
+pub(crate) struct Gauges<'a, L: Lanes> {
+    pub numerators: Numerators<'a, L>,
     pub q: L,
     pub score: L,
     /// The lanes with no fault and a score above zero. Only they are valid.
@@ -64,14 +95,14 @@ pub(crate) struct Gauges<L: Lanes> {
     norm: L,
 }
 
-impl<L: Lanes> Gauges<L> {
+impl<'a, L: Lanes> Gauges<'a, L> {
     /// `None` if too few tuples are left to fill a vector.
     #[inline(always)]
-    pub fn at(zero: L, batch: &Batch<'_>, tuple: usize) -> Option<Self> {
+    pub fn at(zero: L, batch: &Batch<'a>, tuple: usize, kept: &'a mut [L; KEPT]) -> Option<Self> {
         if tuple + L::WIDTH > batch.layout.tuples() {
             return None;
         }
-        let places = Places::new(batch.layout, tuple);
+        let places = Places::new(batch.layout, tuple, L::WIDTH);
         let copies = batch.q_layout().width;
         let q = if copies == 1 {
             zero.load_at(batch.q, tuple)?
@@ -84,11 +115,20 @@ impl<L: Lanes> Gauges<L> {
         }
         let mut largest = q.abs();
         for i in 0..batch.layout.width {
-            largest = largest.larger(places.load(zero, batch.p, i)?.abs());
+            let numerator = places.load(zero, batch.p, i)?;
+            largest = largest.larger(numerator.abs());
+            if let Some(kept) = kept.get_mut(i) {
+                *kept = numerator;
+            }
         }
+        let numerators = Numerators {
+            places,
+            values: batch.p,
+            kept,
+        };
         let mut sum = zero;
         for i in 0..batch.layout.width {
-            let scaled = places.load(zero, batch.p, i)? / largest;
+            let scaled = numerators.get(i)? / largest;
             sum = sum + scaled * scaled;
         }
         let scaled = q.abs() / largest;
@@ -96,7 +136,7 @@ impl<L: Lanes> Gauges<L> {
         // Any other fault has made the score NaN.
         let score = scaled / norm;
         Some(Self {
-            places,
+            numerators,
             q,
             score,
             ordinary: shared & zero.less(score),
@@ -115,24 +155,15 @@ pub(super) fn normalize<L: Lanes>(
     unit_p: &mut [f64],
     scores: &mut [f64],
 ) -> Option<u32> {
-    let Gauges {
-        places,
-        q,
-        score,
-        ordinary,
-        largest,
-        norm,
-    } = Gauges::at(zero, batch, tuple)?;
-    let signed_norm = L::select(q.less(zero), -norm, norm);
+    let kept = &mut [zero; _];
+    let gauges = Gauges::at(zero, batch, tuple, kept)?;
+    let signed_norm = L::select(gauges.q.less(zero), -gauges.norm, gauges.norm);
     for i in 0..batch.layout.width {
-        places.store(
-            places.load(zero, batch.p, i)? / largest / signed_norm + zero,
-            unit_p,
-            i,
-        )?;
+        let unit = gauges.numerators.get(i)? / gauges.largest / signed_norm + zero;
+        gauges.numerators.places.store(unit, unit_p, i)?;
     }
-    score.store_at(scores, tuple)?;
-    Some((!ordinary).bits())
+    gauges.score.store_at(scores, tuple)?;
+    Some((!gauges.ordinary).bits())
 }
 
 /// Covers `count` tuples. `vector` does one vector's worth from the given tuple

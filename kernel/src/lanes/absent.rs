@@ -1,4 +1,4 @@
-//! Targets with no vector unit. The type has no values, so the vector path compiles to nothing.
+//! A vector unit that the target lacks. The type has no values, so its path compiles to nothing.
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Unit {}

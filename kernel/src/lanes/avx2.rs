@@ -1,10 +1,13 @@
 //! Four lanes on x86-64, if the CPU has AVX2.
 
-use core::arch::x86_64::{__m256d, _CMP_EQ_OQ, _CMP_LE_OQ, _CMP_LT_OQ, _CMP_UNORD_Q};
+use core::arch::x86_64::{__m256d, _CMP_EQ_OQ, _CMP_LE_OQ, _CMP_LT_OQ, _CMP_UNORD_Q, _MM_HINT_T1};
 
 use pulp::{cast, x86::V3};
 
 use super::{Lanes, Mask};
+
+// pulp asks the CPU alone. This also asks whether the operating system saves the registers.
+cpufeatures::new!(enabled, "avx");
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Unit(V3);
@@ -15,7 +18,7 @@ impl Unit {
 
     #[inline]
     pub fn detect() -> Option<Self> {
-        V3::try_new().map(Self)
+        V3::try_new().filter(|_| enabled::get()).map(Self)
     }
 
     #[inline(always)]
@@ -90,20 +93,42 @@ impl Lanes for Vector {
     #[inline(always)]
     fn transpose([a, b, c, d]: [Self; 4]) -> [Self; 4] {
         let avx = a.1.avx;
-        let (ab_even, ab_odd) = (
-            avx._mm256_unpacklo_pd(a.0, b.0),
-            avx._mm256_unpackhi_pd(a.0, b.0),
-        );
-        let (cd_even, cd_odd) = (
-            avx._mm256_unpacklo_pd(c.0, d.0),
-            avx._mm256_unpackhi_pd(c.0, d.0),
-        );
+        let ([ab_even, ab_odd], [cd_even, cd_odd]) = (a.unpack(b), c.unpack(d));
         [
-            Self(avx._mm256_permute2f128_pd::<0x20>(ab_even, cd_even), a.1),
-            Self(avx._mm256_permute2f128_pd::<0x20>(ab_odd, cd_odd), a.1),
-            Self(avx._mm256_permute2f128_pd::<0x31>(ab_even, cd_even), a.1),
-            Self(avx._mm256_permute2f128_pd::<0x31>(ab_odd, cd_odd), a.1),
+            Self(
+                avx._mm256_permute2f128_pd::<0x20>(ab_even.0, cd_even.0),
+                a.1,
+            ),
+            Self(avx._mm256_permute2f128_pd::<0x20>(ab_odd.0, cd_odd.0), a.1),
+            Self(
+                avx._mm256_permute2f128_pd::<0x31>(ab_even.0, cd_even.0),
+                a.1,
+            ),
+            Self(avx._mm256_permute2f128_pd::<0x31>(ab_odd.0, cd_odd.0), a.1),
         ]
+    }
+    #[inline(always)]
+    fn unpack(self, other: Self) -> [Self; 2] {
+        [
+            Self(self.1.avx._mm256_unpacklo_pd(self.0, other.0), self.1),
+            Self(self.1.avx._mm256_unpackhi_pd(self.0, other.0), self.1),
+        ]
+    }
+    #[inline(always)]
+    fn shifted(self, next: Self, by: usize) -> Self {
+        let avx = self.1.avx;
+        let middle = avx._mm256_permute2f128_pd::<0x21>(self.0, next.0);
+        match by {
+            0 => self,
+            1 => Self(avx._mm256_shuffle_pd::<0b0101>(self.0, middle), self.1),
+            2 => Self(middle, self.1),
+            3 => Self(avx._mm256_shuffle_pd::<0b0101>(middle, next.0), self.1),
+            _ => next,
+        }
+    }
+    #[inline(always)]
+    fn prefetch(self, values: &[f64], at: usize) {
+        (self.1.sse)._mm_prefetch::<_MM_HINT_T1>(values.as_ptr().wrapping_add(at).cast());
     }
     #[inline(always)]
     fn sqrt(self) -> Self {

@@ -21,7 +21,7 @@
 //! ```
 //!
 //! Every function and closure between [`dispatch!`] and a lane operation must be
-//! `#[inline(always)]`. One that is not inlined is compiled without AVX2: it gives the same bits,
+//! `#[inline(always)]`. One that is not inlined is compiled without AVX: it gives the same bits,
 //! many times slower. Prefer `for` loops to `map`, `fold` and `array::from_fn` for that reason,
 //! and indices to `zip` in an innermost loop: a build without LTO makes a call to set one up.
 
@@ -64,24 +64,30 @@ macro_rules! width {
     };
 }
 
+#[allow(dead_code, reason = "x86-64 has both units")]
+mod absent;
+mod isa;
 mod scalar;
+
+pub use isa::Isa;
+pub(crate) use isa::{Choice, dispatch, run_scalar};
 
 cfg_select! {
     all(feature = "simd", target_arch = "x86_64", target_feature = "sse2") => {
         mod avx2;
-        pub(crate) use avx2::Unit;
+        mod avx512;
+        use {avx2::Unit, avx512::Unit as WideUnit};
     }
     all(feature = "simd", target_arch = "aarch64", target_feature = "neon") => {
         mod neon;
-        pub(crate) use neon::Unit;
+        use {absent::Unit as WideUnit, neon::Unit};
     }
     all(feature = "simd", target_arch = "wasm32", target_feature = "simd128") => {
         mod simd128;
-        pub(crate) use simd128::Unit;
+        use {absent::Unit as WideUnit, simd128::Unit};
     }
     _ => {
-        mod absent;
-        pub(crate) use absent::Unit;
+        use absent::{Unit, Unit as WideUnit};
     }
 }
 
@@ -105,10 +111,17 @@ pub(crate) fn canonicalize(values: &mut [f64]) {
 }
 
 /// The most lanes that a vector has on this target, for sizing scratch buffers.
-pub(crate) const MAX_WIDTH: usize = Unit::WIDTH;
+pub(crate) const MAX_WIDTH: usize = if WideUnit::WIDTH > 1 {
+    WideUnit::WIDTH
+} else {
+    Unit::WIDTH
+};
 
 /// The values in a cache line.
 pub(crate) const CACHE_LINE: usize = 8;
+
+/// How many values ahead a loop prefetches, for the next piece of a large array.
+pub(crate) const AHEAD: usize = 4096;
 
 /// How many values `values` starts after a multiple of `block` values in memory.
 #[inline(always)]
@@ -120,64 +133,6 @@ pub(crate) fn skew(values: &[f64], block: usize) -> usize {
 
 /// [`Lanes::TUNED`] for the widest vectors of this target.
 pub(crate) const TUNED: bool = MAX_WIDTH > 1 || <f64 as Lanes>::TUNED;
-
-/// The instruction set that a call runs on. It changes the speed and never the result.
-#[derive(Clone, Copy, Debug)]
-pub struct Isa(pub(crate) Option<Unit>);
-
-impl Isa {
-    /// Plain `f64` arithmetic, which every target has.
-    pub const SCALAR: Self = Self(None);
-
-    /// The fastest instruction set of this CPU. Cheap to call again.
-    #[inline]
-    pub fn detect() -> Self {
-        Self(Unit::detect())
-    }
-
-    /// The number of lanes.
-    pub(crate) const fn width(self) -> usize {
-        if self.0.is_some() { Unit::WIDTH } else { 1 }
-    }
-
-    /// `"scalar"`, `"avx2"`, `"neon"` or `"simd128"`.
-    pub const fn name(self) -> &'static str {
-        if self.0.is_some() {
-            Unit::NAME
-        } else {
-            "scalar"
-        }
-    }
-}
-
-#[cfg(feature = "defmt")]
-impl defmt::Format for Isa {
-    fn format(&self, formatter: defmt::Formatter) {
-        defmt::write!(formatter, "{=str}", self.name());
-    }
-}
-
-/// Evaluates `body` with `zero` bound to the zero vector of `isa`. The body acts as a closure's.
-macro_rules! dispatch {
-    ($isa:expr, |$zero:ident| $body:expr) => {
-        match $isa.0 {
-            Some(unit) => unit.run(
-                #[inline(always)]
-                |$zero| $body,
-            ),
-            None => $crate::lanes::run_scalar(
-                #[inline(always)]
-                |$zero| $body,
-            ),
-        }
-    };
-}
-pub(crate) use dispatch;
-
-#[inline(always)]
-pub(crate) fn run_scalar<R>(body: impl FnOnce(f64) -> R) -> R {
-    body(0.0)
-}
 
 /// One truth value a lane.
 pub(crate) trait Mask:
@@ -205,7 +160,7 @@ pub(crate) trait Lanes:
     + Div<Output = Self>
     + Neg<Output = Self>
 {
-    /// 1, 2 or 4.
+    /// 1, 2, 4 or 8.
     const WIDTH: usize;
     /// Whether shortcuts and unrolled loops are worth their size: not on a microcontroller.
     const TUNED: bool = Self::WIDTH > 1 || cfg!(not(target_os = "none"));
@@ -229,6 +184,11 @@ pub(crate) trait Lanes:
     /// Lane `j` of vector `i` becomes lane `i` of vector `j`.
     fn transpose(square: Self::Square) -> Self::Square;
 
+    /// The even lanes of both vectors in turn, and the odd ones. It is its own inverse.
+    fn unpack(self, other: Self) -> [Self; 2];
+    /// The lanes of `self` from `by` on, then those of `next`. `by` is a constant up to `WIDTH`.
+    fn shifted(self, next: Self, by: usize) -> Self;
+
     fn sqrt(self) -> Self;
     fn less(self, other: Self) -> Self::Mask;
     fn less_eq(self, other: Self) -> Self::Mask;
@@ -236,6 +196,10 @@ pub(crate) trait Lanes:
     fn select(mask: Self::Mask, if_true: Self, if_false: Self) -> Self;
 
     fn and_bits(self, other: Self) -> Self;
+
+    /// Starts to fetch `values[at]`, which may lie past the end. `self` only names the type.
+    #[inline(always)]
+    fn prefetch(self, _values: &[f64], _at: usize) {}
 
     #[inline(always)]
     fn store(self, values: &mut Self::Array) {
@@ -252,6 +216,40 @@ pub(crate) trait Lanes:
     fn store_at(self, values: &mut [f64], at: usize) -> Option<()> {
         let values = values.get_mut(at..at.wrapping_add(Self::WIDTH))?;
         self.store(Self::chunks_mut(values).0.first_mut()?);
+        Some(())
+    }
+
+    /// The `N` vectors from `values[at]` on.
+    #[inline(always)]
+    fn load_many<const N: usize>(self, values: &[f64], at: usize) -> Option<[Self; N]> {
+        let (mut vectors, values) = ([self; N], values.get(at..at + N * Self::WIDTH)?);
+        for (i, vector) in vectors.iter_mut().enumerate() {
+            *vector = self.load_at(values, i * Self::WIDTH)?;
+        }
+        Some(vectors)
+    }
+    #[inline(always)]
+    fn store_many<const N: usize>(vectors: [Self; N], values: &mut [f64], at: usize) -> Option<()> {
+        let values = values.get_mut(at..at + N * Self::WIDTH)?;
+        for (i, vector) in vectors.iter().enumerate() {
+            vector.store_at(values, i * Self::WIDTH)?;
+        }
+        Some(())
+    }
+    /// The vector of every `stride`th value, or `None` if it would pass the end.
+    #[inline(always)]
+    fn load_strided(self, values: &[f64], stride: usize) -> Option<Self> {
+        let mut lanes = Self::Array::default();
+        for (lane, slot) in lanes.as_mut().iter_mut().enumerate() {
+            *slot = *values.get(lane * stride)?;
+        }
+        Some(self.load(&lanes))
+    }
+    #[inline(always)]
+    fn store_strided(self, values: &mut [f64], stride: usize) -> Option<()> {
+        for (lane, &value) in self.to_array().as_ref().iter().enumerate() {
+            *values.get_mut(lane * stride)? = value;
+        }
         Some(())
     }
 
@@ -272,6 +270,15 @@ pub(crate) trait Lanes:
     #[inline(always)]
     fn unordered(self, other: Self) -> Self::Mask {
         self.nan_mask() | other.nan_mask()
+    }
+    /// Where any of `vectors` holds a NaN.
+    #[inline(always)]
+    fn any_nan<const N: usize>(vectors: [Self; N]) -> Option<Self::Mask> {
+        let mut nan = vectors.first()?.unordered(*vectors.last()?);
+        for i in 1..N.div_ceil(2) {
+            nan = nan | vectors[i].unordered(vectors[N - 1 - i]);
+        }
+        Some(nan)
     }
     #[inline(always)]
     fn finite_mask(self) -> Self::Mask {

@@ -93,6 +93,18 @@ impl Lanes for Vector {
         ]
     }
     #[inline(always)]
+    fn unpack(self, other: Self) -> [Self; 2] {
+        Self::transpose([self, other])
+    }
+    #[inline(always)]
+    fn shifted(self, next: Self, by: usize) -> Self {
+        match by {
+            0 => self,
+            1 => Self(self.1.neon.vextq_f64::<1>(self.0, next.0), self.1),
+            _ => next,
+        }
+    }
+    #[inline(always)]
     fn sqrt(self) -> Self {
         Self(self.1.neon.vsqrtq_f64(self.0), self.1)
     }

@@ -30,6 +30,14 @@ impl Lanes for f64 {
         square
     }
     #[inline(always)]
+    fn unpack(self, other: Self) -> [Self; 2] {
+        [self, other]
+    }
+    #[inline(always)]
+    fn shifted(self, next: Self, by: usize) -> Self {
+        if by == 0 { self } else { next }
+    }
+    #[inline(always)]
     fn sqrt(self) -> Self {
         libm::sqrt(self)
     }

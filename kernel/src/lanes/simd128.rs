@@ -90,6 +90,18 @@ impl Lanes for Vector {
         ]
     }
     #[inline(always)]
+    fn unpack(self, other: Self) -> [Self; 2] {
+        Self::transpose([self, other])
+    }
+    #[inline(always)]
+    fn shifted(self, next: Self, by: usize) -> Self {
+        match by {
+            0 => self,
+            1 => Self(i64x2_shuffle::<1, 2>(self.0, next.0)),
+            _ => next,
+        }
+    }
+    #[inline(always)]
     fn sqrt(self) -> Self {
         Self(f64x2_sqrt(self.0))
     }

@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use super::pass::{Factor, Pass, Sign};
+use super::pass::{Cofactor, Pass, Sign};
 use super::{Op, Program, Register, Size};
 use crate::lanes::{Lanes, dispatch};
 use crate::{Error, Isa, Result};
@@ -57,12 +57,16 @@ impl Program<'_> {
             .split_at_mut_checked(self.ops.len())
             .ok_or(Error::Scratch)?;
         let room = registers.len().checked_div(self.ops.len()).unwrap_or(0);
-        let stride = room.min(MAX_BLOCK).min(out.len().max(1));
-
-        if stride == 0 {
+        if room == 0 {
             return Err(Error::Scratch);
         }
-        self.mark_wanted(sum, wanted).ok_or(Error::Program)?;
+        let computes = self.mark_wanted(sum, wanted).ok_or(Error::Program)?;
+        let most = if computes {
+            room.min(MAX_BLOCK)
+        } else {
+            usize::MAX
+        };
+        let stride = most.min(out.len()).max(1);
         for (index, out) in out.chunks_mut(stride).enumerate() {
             let block = Block {
                 program: self,
@@ -70,10 +74,10 @@ impl Program<'_> {
                 points: index * stride..index * stride + out.len(),
                 stride,
             };
-            block
-                .fill_registers(isa, wanted, registers)
-                .and_then(|()| block.add_terms(isa, sum, registers, out))
-                .ok_or(Error::Program)?;
+            if computes {
+                (block.fill_registers(isa, wanted, registers)).ok_or(Error::Program)?;
+            }
+            (block.add_terms(isa, sum, registers, out)).ok_or(Error::Program)?;
         }
         Ok(())
     }
@@ -90,6 +94,7 @@ impl Program<'_> {
                 _ => (Sign::Plus, register),
             };
             let (factor, cofactor) = match op(register)? {
+                Op::Mul(a, b) if matches!(op(a)?, Op::Const(_)) => (b, Some(a)),
                 Op::Mul(a, b) => (a, Some(b)),
                 _ => (register, None),
             };
@@ -109,8 +114,16 @@ impl Program<'_> {
         terms.filter_map(move |(index, term)| chosen(index).then_some(term))
     }
 
-    /// Sets `wanted` to 1 for each register that `sum` depends on, and to 0 for the others.
-    fn mark_wanted(&self, sum: Sum, wanted: &mut [f64]) -> Option<()> {
+    fn constant(&self, register: Register) -> Option<f64> {
+        match self.ops.get(usize::from(register)) {
+            Some(&Op::Const(value)) => Some(value),
+            _ => None,
+        }
+    }
+
+    /// Sets `wanted` to 1 for each register that `sum` needs at every point, and to 0 for the
+    /// others. Tells whether any of them is more than an input.
+    fn mark_wanted(&self, sum: Sum, wanted: &mut [f64]) -> Option<bool> {
         fn mark(wanted: &mut [f64], registers: [Option<Register>; 2]) -> Option<()> {
             for register in registers.into_iter().flatten() {
                 *wanted.get_mut(usize::from(register))? = 1.0;
@@ -118,16 +131,18 @@ impl Program<'_> {
             Some(())
         }
         wanted.fill(0.0);
-        let mut found = None;
+        let (mut found, mut computes) = (None, false);
         for term in self.terms(sum) {
-            found = mark(wanted, [Some(term.factor), term.cofactor]);
+            let cofactor = term.cofactor.filter(|&b| self.constant(b).is_none());
+            found = mark(wanted, [Some(term.factor), cofactor]);
         }
         for (index, op) in self.ops.iter().enumerate().rev() {
-            if wanted.get(index)?.to_bits() != 0 {
+            if wanted.get(index)?.to_bits() != 0 && !matches!(op, Op::Input(_)) {
                 mark(wanted, op.operands())?;
+                computes = true;
             }
         }
-        found
+        found.map(|()| computes)
     }
 }
 
@@ -189,16 +204,14 @@ impl<'input> Block<'_, 'input> {
 
     fn add_terms(&self, isa: Isa, sum: Sum, registers: &[f64], out: &mut [f64]) -> Option<()> {
         let mut pass = Pass::new();
-        let factor = |register: Register| {
-            let is_constant = matches!(self.program.ops.get(usize::from(register))?, Op::Const(_));
-            Some(Factor::new(self.read(registers, register)?, is_constant))
-        };
         for term in self.program.terms(sum) {
-            let cofactor = match term.cofactor {
-                Some(register) => Some(factor(register)?),
-                None => None,
+            let cofactor = match term.cofactor.map(|b| (b, self.program.constant(b))) {
+                None => Cofactor::One,
+                Some((_, Some(value))) => Cofactor::Constant(value),
+                Some((b, None)) => Cofactor::Values(self.read(registers, b)?),
             };
-            pass.push(isa, (term.sign, factor(term.factor)?, cofactor), out)?;
+            let factor = self.read(registers, term.factor)?;
+            pass.push(isa, (term.sign, factor, cofactor), out)?;
         }
         pass.run(isa, out)
     }

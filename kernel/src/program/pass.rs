@@ -1,7 +1,7 @@
 //! Adds several terms to a block in one pass, with the running sums in the CPU's registers.
 
 use crate::Isa;
-use crate::lanes::{Lanes, Mask, canonicalize, dispatch};
+use crate::lanes::{AHEAD, CACHE_LINE, Lanes, Mask, canonicalize, dispatch};
 
 /// How a term enters the sum.
 #[derive(Clone, Copy)]
@@ -11,32 +11,15 @@ pub(super) enum Sign {
     Absolute,
 }
 
-/// A factor's value at each point.
+/// What a term's first factor is multiplied by.
 #[derive(Clone, Copy)]
-pub(super) struct Factor<'a> {
-    values: &'a [f64],
-    /// Zero for a constant, whose first values are read again and again to spare the cache.
-    position_mask: usize,
+pub(super) enum Cofactor<'a> {
+    One,
+    Constant(f64),
+    Values(&'a [f64]),
 }
 
-impl<'a> Factor<'a> {
-    pub const fn new(values: &'a [f64], is_constant: bool) -> Self {
-        let position_mask = if is_constant { 0 } else { usize::MAX };
-        Self {
-            values,
-            position_mask,
-        }
-    }
-
-    #[inline(always)]
-    fn get(self, at: usize, len: usize) -> Option<&'a [f64]> {
-        let at = at & self.position_mask;
-        self.values.get(at..at + len)
-    }
-}
-
-/// A sign, and one or two factors.
-type Term<'a> = (Sign, Factor<'a>, Option<Factor<'a>>);
+type Term<'a> = (Sign, &'a [f64], Cofactor<'a>);
 
 pub(super) struct Pass<'a> {
     terms: [Term<'a>; 6],
@@ -48,7 +31,7 @@ pub(super) struct Pass<'a> {
 impl<'a> Pass<'a> {
     pub const fn new() -> Self {
         Self {
-            terms: [(Sign::Plus, Factor::new(&[], false), None); _],
+            terms: [(Sign::Plus, &[], Cofactor::One); _],
             count: 0,
             resumes: false,
         }
@@ -89,45 +72,40 @@ impl<'a> Pass<'a> {
     ) -> Option<usize> {
         let (terms, resumes, span) = (self.terms.get(..self.count)?, self.resumes, N * L::WIDTH);
         let (mut at, mut nan) = (first, zero.nan_mask());
-        while let Some(out) = out.get_mut(at..at + span) {
-            let out = L::chunks_mut(out).0;
-            // -0 is the identity of addition for either zero.
-            let mut sums = [zero.splat(-0.0); N];
-            if resumes {
-                for (sum, out) in sums.iter_mut().zip(&*out) {
-                    *sum = zero.load(out);
+        macro_rules! each {
+            ($vectors:ident[$i:ident] = $value:expr) => {
+                for $i in 0..N {
+                    $vectors[$i] = $value;
                 }
-            }
-            for &(sign, a, b) in terms {
-                let a = L::chunks(a.get(at, span)?).0;
-                macro_rules! each {
-                    (|$sum:ident, $term:ident| $value:expr) => {
-                        if let Some(b) = b {
-                            let b = L::chunks(b.get(at, span)?).0;
-                            for (($sum, a), b) in sums.iter_mut().zip(a).zip(b) {
-                                let $term = zero.load(a) * zero.load(b);
-                                *$sum = $value;
-                            }
-                        } else {
-                            for ($sum, a) in sums.iter_mut().zip(a) {
-                                let $term = zero.load(a);
-                                *$sum = $value;
-                            }
-                        }
-                    };
+            };
+        }
+        while let Some(out) = out.get_mut(at..at + span) {
+            // -0 is the identity of addition for either zero.
+            let mut sums = match resumes {
+                true => zero.load_many(out, 0)?,
+                false => [zero.splat(-0.0); N],
+            };
+            for &(sign, factor, cofactor) in terms {
+                let mut term: [L; N] = zero.load_many(factor, at)?;
+                match cofactor {
+                    Cofactor::One => {}
+                    Cofactor::Constant(value) => each!(term[i] = term[i] * zero.splat(value)),
+                    Cofactor::Values(values) => {
+                        let values: [L; N] = zero.load_many(values, at)?;
+                        each!(term[i] = term[i] * values[i]);
+                    }
                 }
                 match sign {
-                    Sign::Plus => each!(|sum, term| *sum + term),
-                    Sign::Minus => each!(|sum, term| *sum - term),
-                    Sign::Absolute => each!(|sum, term| *sum + term.abs()),
+                    Sign::Plus => each!(sums[i] = sums[i] + term[i]),
+                    Sign::Minus => each!(sums[i] = sums[i] - term[i]),
+                    Sign::Absolute => each!(sums[i] = sums[i] + term[i].abs()),
                 }
             }
-            for (sum, out) in sums.iter().zip(out) {
-                sum.store(out);
+            for line in 0..span / CACHE_LINE {
+                zero.prefetch(out, line * CACHE_LINE + AHEAD);
             }
-            for (&a, &b) in sums.iter().zip(sums.iter().rev()).take(N.div_ceil(2)) {
-                nan = nan | a.unordered(b);
-            }
+            L::store_many(sums, out, 0)?;
+            nan = nan | L::any_nan(sums)?;
             at += span;
         }
         if nan.any() {

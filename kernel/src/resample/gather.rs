@@ -10,6 +10,8 @@ use crate::{Isa, NAN};
 /// Neighbouring points read nearly the same samples, so this many share each load.
 const SHARING: usize = 3;
 const COLUMNS: usize = TAPS + SHARING - 1;
+/// The samples that a block of neighbouring points reads.
+const SPAN: usize = BLOCK + TAPS - 1;
 
 /// Interpolates `samples` at a block of positions on `axes`, with NaN outside the data. Each lane
 /// reads `lane_stride` samples further on than the one before.
@@ -54,9 +56,21 @@ fn window<const N: usize>(samples: &[f64], at: usize) -> Option<&[f64; N]> {
 fn along_row(taps: &Taps, row: &[f64]) -> Option<Block> {
     let row = row.get(..taps.len)?;
     let mut sum = [-0.0; BLOCK];
-    if all(|lane| taps.first[lane] == taps.first[0] + LANES[lane])
-        && let Some(samples) = window::<{ BLOCK + TAPS - 1 }>(row, taps.start(0)?)
-    {
+    let len = taps.len as f64;
+    let in_step = all(|lane| {
+        let first = taps.first[0] + LANES[lane];
+        taps.first[lane] == first - if first < len { 0.0 } else { len }
+    });
+    if in_step && let (Some(head), Some(tail)) = (row.first_chunk::<SPAN>(), row.last_chunk()) {
+        let start = taps.start(0)?;
+        let seam;
+        let samples: &[f64; SPAN] = match window(row, start) {
+            Some(samples) => samples,
+            None => {
+                seam = [*tail, *head];
+                window(seam.as_flattened(), (start + SPAN).wrapping_sub(row.len()))?
+            }
+        };
         for (tap, weights) in taps.weights.iter().enumerate() {
             add_product(&mut sum, weights, samples.get(tap..)?.first_chunk()?);
         }

@@ -34,6 +34,7 @@ pub(super) fn run(
         row: Row::new(job.flow, *job.grid.axes().last()?, fits),
         taps: taps::for_moving_axes(job.flow, job.grid, last),
         targets: [[0.0; BLOCK]; MAX_AXES],
+        sources: [[0.0; BLOCK]; MAX_AXES],
         paths,
         out,
     };
@@ -41,7 +42,9 @@ pub(super) fn run(
 }
 
 /// The flow back from a block of points, and forward again.
+#[cfg_attr(target_arch = "x86_64", repr(C, align(64)))]
 pub(super) struct Paths<'a> {
+    points: Points,
     pub job: &'a Job<'a>,
     back: Taylor<'a>,
     forward: Taylor<'a>,
@@ -49,7 +52,6 @@ pub(super) struct Paths<'a> {
     needs: [Set; MAX_AXES],
     /// The fields that move, and all that they depend on.
     carried: Set,
-    points: Points,
     series: &'a mut [Series],
 }
 
@@ -97,7 +99,7 @@ impl<'a> Paths<'a> {
         each(|field| sizes.get(field).copied().unwrap_or(1.0))
     }
 
-    /// Writes the sources along those of `axes` that move.
+    /// Writes the sources along `axes`.
     pub fn trace(
         &mut self,
         axes: Range<usize>,
@@ -105,7 +107,11 @@ impl<'a> Paths<'a> {
         sources: &mut Place,
     ) -> Option<()> {
         let mut traced = 0;
-        for axis in axes.filter(|&axis| self.job.flow.moves(axis)) {
+        for axis in axes {
+            if !self.job.flow.moves(axis) {
+                *sources.get_mut(axis)? = *targets.get(axis)?;
+                continue;
+            }
             let needs = *self.needs.get(axis)?;
             if needs != traced {
                 self.start_from(targets);
@@ -129,19 +135,29 @@ impl<'a> Paths<'a> {
         (self.forward).advance(self.carried, &mut self.points, self.series)
     }
 
+    /// `carry` for other values, straight after a call with the same `sources`.
+    pub fn carry_again(&mut self, sources: &Place) -> Option<()> {
+        self.start_from(sources);
+        let axes = below(self.job.flow.axes());
+        (self.forward).advance_again(self.carried, axes, &mut self.points, self.series)
+    }
+
     fn start_from(&mut self, place: &Place) {
         let places = self.points.iter_mut().zip(place).take(self.job.flow.axes());
         places.for_each(|(point, place)| *point = *place);
     }
 }
 
+#[cfg_attr(target_arch = "x86_64", repr(C, align(64)))]
 struct Pull<'a> {
-    job: &'a Job<'a>,
-    paths: Paths<'a>,
-    row: Option<Row<'a>>,
+    targets: Place,
+    /// Those of `targets`, along the groups before the one at work.
+    sources: Place,
     /// For the last group.
     taps: TapsList,
-    targets: Place,
+    paths: Paths<'a>,
+    row: Option<Row<'a>>,
+    job: &'a Job<'a>,
     out: &'a mut [f64],
 }
 
@@ -168,14 +184,16 @@ impl Pull<'_> {
         let mut taps = taps::for_moving_axes(flow, grid, group.clone());
         for run in Run::all(grid.axes().get(group.clone())?) {
             let fixed = self.locate(&group, &run)?;
-            let (targets, mut sources) = (self.targets, self.targets);
-            self.paths.trace(group.clone(), &targets, &mut sources)?;
+            self.paths
+                .trace(group.clone(), &self.targets, &mut self.sources)?;
+            let (targets, sources) = (self.targets, self.sources);
             aim(self.job, &group, &run, &mut taps, |axis, step| {
                 Some(shifts(targets.get(axis)?, sources.get(axis)?, step))
             })?;
             for lane in 0..run.len {
-                for (target, block) in self.targets.iter_mut().zip(&targets).take(group.end) {
-                    *target = [*block.get(lane)?; BLOCK];
+                for axis in group.clone() {
+                    *self.targets.get_mut(axis)? = [*targets.get(axis)?.get(lane)?; BLOCK];
+                    *self.sources.get_mut(axis)? = [*sources.get(axis)?.get(lane)?; BLOCK];
                 }
                 let mut inputs: [&[f64]; MAX_VARIABLES] = Default::default();
                 let mut free = &mut *slice;
@@ -200,7 +218,7 @@ impl Pull<'_> {
             isa, flow, grid, ..
         } = *self.job;
         let lane_stride = usize::from(!flow.moves(group.end - 1));
-        let (mut sources, mut fitted, mut row_start) = (self.targets, false, 0);
+        let (mut fitted, mut row_start) = (false, 0);
         dispatch!(isa, |_zero| {
             for run in Run::all(grid.axes().get(group.clone())?) {
                 let along = *run.index.get(run.last_axis)?;
@@ -208,16 +226,17 @@ impl Pull<'_> {
                     row_start = self.locate(&group, &run)?;
                     let row = self.row.as_mut();
                     fitted = row
-                        .and_then(|row| row.fit(isa, &mut self.paths, &self.targets))
+                        .and_then(|row| {
+                            let places = [&mut self.targets, &mut self.sources];
+                            row.fit(isa, &mut self.paths, group.start, places)
+                        })
                         .is_some();
                 }
                 // Along a fitted row, only the axes that do not vary with it need their sources.
                 let steady = |axis| flow.moves(axis) && !self.paths.varies_along_row(axis);
                 if !fitted || (along == 0 && group.clone().any(steady)) {
                     self.locate(&group, &run)?;
-                    sources = self.targets;
-                    self.paths
-                        .trace(0..group.end, &self.targets, &mut sources)?;
+                    (self.paths).trace(group.clone(), &self.targets, &mut self.sources)?;
                 }
                 let row = self.row.as_ref().filter(|_| fitted);
                 let row = row.map(|row| (row, row.places(&run.indices(run.last_axis))));
@@ -231,7 +250,11 @@ impl Pull<'_> {
                         Some((row, places)) if self.paths.varies_along_row(axis) => {
                             Some(row.shifts(axis, places))
                         }
-                        _ => Some(shifts(self.targets.get(axis)?, sources.get(axis)?, step)),
+                        _ => Some(shifts(
+                            self.targets.get(axis)?,
+                            self.sources.get(axis)?,
+                            step,
+                        )),
                     },
                 )?;
                 let fixed = row_start + along * lane_stride;
@@ -243,7 +266,7 @@ impl Pull<'_> {
                 }
                 let present = |block: &Block| !all(|lane| block[lane].is_nan());
                 if !fitted && self.paths.moves_fields() && self.paths.values().iter().any(present) {
-                    self.paths.carry(&sources)?;
+                    self.paths.carry(&self.sources)?;
                 }
                 let values = &*self.paths.values();
                 for (field, value) in values.iter().enumerate() {

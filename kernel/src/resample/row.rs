@@ -37,17 +37,22 @@ impl<'a> Row<'a> {
         })
     }
 
-    /// Fits the row whose other coordinates are in `targets`. `None` if it cannot be fitted.
-    pub fn fit(&mut self, isa: Isa, paths: &mut Paths, targets: &Place) -> Option<()> {
+    /// Fits the row whose other coordinates are in `targets`, and whose `sources` are known along
+    /// the axes before `first`. It overwrites the rest of both. `None` if it cannot be fitted.
+    pub fn fit(
+        &mut self,
+        isa: Isa,
+        paths: &mut Paths,
+        first: usize,
+        [targets, sources]: [&mut Place; 2],
+    ) -> Option<()> {
         let (flow, grid) = (paths.job.flow, paths.job.grid);
-        let last = flow.axes().checked_sub(1)?;
-        let (mut targets, half) = (*targets, self.half());
+        let (last, half) = (flow.axes().checked_sub(1)?, self.half());
         *targets.get_mut(last)? =
             each(|l| self.axis.start + (half + half * chebyshev::POINTS[l]) * self.axis.step);
-        let mut sources = targets;
-        paths.trace(0..last + 1, &targets, &mut sources)?;
+        paths.trace(first..last + 1, targets, sources)?;
         dispatch!(isa, |_zero| {
-            let places = targets.iter().zip(&sources).zip(grid.axes());
+            let places = targets.iter().zip(&*sources).zip(grid.axes());
             for (number, (((target, source), axis), fit)) in
                 places.zip(&mut self.shifts).enumerate()
             {
@@ -64,7 +69,7 @@ impl<'a> Row<'a> {
             let mut fits = self.fields.iter_mut();
             let mut offsets: Points = [[0.0; BLOCK]; MAX_VARIABLES];
             paths.values().fill([0.0; BLOCK]);
-            paths.carry(&sources)?;
+            paths.carry(sources)?;
             for ((image, offset), size) in paths.values().iter().zip(&mut offsets).zip(sizes) {
                 *fits.next()? = chebyshev::fit(image, size + largest(image))?;
                 *offset = *image;
@@ -72,7 +77,7 @@ impl<'a> Row<'a> {
             for (probed, &size) in sizes.iter().enumerate().take(flow.fields()) {
                 paths.values().fill([0.0; BLOCK]);
                 *paths.values().get_mut(probed)? = [size; BLOCK];
-                paths.carry(&sources)?;
+                paths.carry_again(sources)?;
                 for (image, offset) in paths.values().iter().zip(&offsets) {
                     let gain = each(|l| (image[l] - offset[l]) / size);
                     let scale = (largest(image) + largest(offset)) / size;

@@ -45,15 +45,17 @@ pub(super) fn floor(value: f64) -> f64 {
 }
 
 /// The samples and weights along one axis for a block of positions.
+// Blocks come first, on a cache line: a vector that straddles two is slow.
+#[cfg_attr(target_arch = "x86_64", repr(C, align(64)))]
 pub(super) struct Taps {
-    pub len: usize,
-    pub stride: usize,
-    pub count: usize,
     /// The index of the first sample, or NaN for a position outside the data.
     pub first: Block,
     /// The position in steps from the first sample, which `weights` are for.
     offset: Block,
     pub weights: [Block; TAPS],
+    pub len: usize,
+    pub stride: usize,
+    pub count: usize,
 }
 
 impl Taps {

@@ -6,10 +6,11 @@ use super::mix::Symmetry;
 use super::{Shape, complex_len, is_direct};
 use crate::fft::complex::Complex;
 use crate::fft::plan::Plan;
+use crate::fft::radix::Vectors;
 use crate::fft::turn::clockwise;
 use crate::grid::Axis;
 use crate::stencil::MAX_ORDER;
-use crate::{Error, Isa, Result};
+use crate::{Error, Result};
 
 /// What a filter multiplies each mode by.
 #[derive(Clone, Copy)]
@@ -93,7 +94,7 @@ impl Response {
         } else {
             let (kernel, scratch) = scratch.split_at_mut_checked(2 * radix.len)?;
             self.kernel(len, kernel, scratch)?;
-            radix.forward(Isa::SCALAR, twiddles, kernel);
+            radix.forward(Vectors::SCALAR, twiddles, kernel);
             Some(kernel.as_chunks().0)
         };
         for (mode, position) in radix.positions().enumerate() {
@@ -146,7 +147,7 @@ impl Response {
             .pair();
         }
         Plan::new(len, table)?.transform(
-            Isa::SCALAR,
+            Vectors::SCALAR,
             table,
             work.as_flattened_mut(),
             taps.as_flattened_mut(),

@@ -211,7 +211,8 @@ impl Shape {
         {
             return Err(Error::Length);
         }
-        let isa = layout.isa(isa);
+        let vectors = layout.vectors(isa);
+        let isa = vectors.lines;
         let (modes, spare) = batch::buffers(isa, scratch, radix.len, radix.len)?;
         let Some((last, others)) = outputs.split_last_mut() else {
             return Ok(());
@@ -222,10 +223,10 @@ impl Shape {
                 .get_mut(len * isa.width()..)
                 .unwrap_or_default()
                 .fill(0.0);
-            radix.forward(isa, twiddles, modes);
+            radix.forward(vectors, twiddles, modes);
             let finish = |work: &mut [f64], output: &mut Output<'_>| {
-                radix.backward(isa, twiddles, work);
-                layout.scatter(isa, first, work, output.values);
+                radix.backward(vectors, twiddles, work);
+                layout.scatter(vectors, first, work, output.values);
             };
             for output in &mut *others {
                 mix(isa, radix, &output.filter, modes, Some(spare));

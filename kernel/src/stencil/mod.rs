@@ -15,6 +15,8 @@
 //! # Ok::<(), liegauge_kernel::Error>(())
 //! ```
 
+mod formula;
+mod lines;
 mod loops;
 mod weights;
 
@@ -22,7 +24,7 @@ use core::ops::Range;
 
 use crate::grid::Axis;
 use crate::{Error, Isa, Result};
-use loops::{Rows, pieces};
+use loops::{Rows, STACK};
 use weights::weight;
 
 /// The highest derivative order.
@@ -33,8 +35,12 @@ pub const MAX_ACCURACY: usize = 8;
 pub const MAX_TAPS: usize = MAX_ORDER + MAX_ACCURACY;
 
 const MAX_REACH: usize = reach(MAX_ORDER, MAX_ACCURACY);
-/// Contiguous lines are taken about this many samples at a time, to mend their ends in cache.
-const SLAB: usize = 2048;
+/// Rows this long are worth the set-up of a stack.
+const STACKED_ROW: usize = 64;
+/// Rows of more than `LONG_ROW` samples are taken `TILE` columns at a time, so that each stays in
+/// cache until its last use.
+const LONG_ROW: usize = 8192;
+const TILE: usize = 512;
 
 /// How many points a central stencil reads on each side.
 pub const fn reach(order: usize, accuracy: usize) -> usize {
@@ -147,31 +153,11 @@ impl Stencil {
         if input.len() != output.len() || input.len().checked_rem(block) != Some(0) {
             return Err(Error::Length);
         }
-        let size = if inner == 1 {
-            block * (SLAB / block.max(1)).max(1)
-        } else {
-            block
-        };
-        for (input, output) in pieces(input, output, size) {
-            if inner == 1 {
-                // The central formula runs straight through all the lines; their ends are redone.
-                let interior = output.get_mut(self.reach..input.len() - self.reach);
-                let rows = Rows::Strided {
-                    values: input,
-                    first: 0,
-                    stride: 1,
-                };
-                loops::combine(
-                    isa,
-                    self,
-                    Place::Central,
-                    rows,
-                    interior.ok_or(Error::Length)?,
-                );
-                loops::line_ends(isa, self, input, output);
-            } else {
-                self.apply_range(isa, input, inner, 0..self.len, output)?;
-            }
+        if inner == 1 {
+            return lines::differentiate(isa, self, input, output).ok_or(Error::Length);
+        }
+        for (input, output) in lines::pieces(input, output, block) {
+            self.apply_range(isa, input, inner, 0..self.len, output)?;
         }
         Ok(())
     }
@@ -184,7 +170,7 @@ impl Stencil {
         input: &[f64],
         inner: usize,
         range: Range<usize>,
-        mut output: &mut [f64],
+        output: &mut [f64],
     ) -> Result<()> {
         if self.len.checked_mul(inner) != Some(input.len())
             || range.end > self.len
@@ -192,26 +178,61 @@ impl Stencil {
         {
             return Err(Error::Length);
         }
+        // A stack saves loads, which bind wide stencils and rows that leave the first-level cache,
+        // and it saves set-ups where many rows wrap.
+        let stacks = isa.width() > 1
+            && inner >= STACKED_ROW
+            && self.len >= 2 * self.reach + STACK
+            && (self.reach > 2 || self.reach == 2 && (inner > TILE || self.len < 8 * STACK));
+        let is_tiled = stacks && inner > LONG_ROW && range.len() > STACK;
+        let tile = if is_tiled { TILE } else { inner };
+        let mut column = 0;
+        while column < inner {
+            let columns = column..inner.min(column + tile);
+            let stacks = stacks && columns.len() >= STACKED_ROW;
+            self.apply_tile(isa, input, inner, [range.clone(), columns], stacks, output)
+                .ok_or(Error::Length)?;
+            column += tile;
+        }
+        Ok(())
+    }
 
+    /// [`apply_range`](Self::apply_range) on some columns.
+    #[inline(always)]
+    fn apply_tile(
+        &self,
+        isa: Isa,
+        input: &[f64],
+        inner: usize,
+        [range, columns]: [Range<usize>; 2],
+        stacks: bool,
+        mut output: &mut [f64],
+    ) -> Option<()> {
+        let margin = if self.periodic { 0 } else { self.reach };
         let interior = self.reach..range.end.min(self.len - self.reach);
         let mut index = range.start;
         while index < range.end {
-            let count = if interior.contains(&index) {
-                interior.end - index
-            } else {
-                1
-            };
-            let part = output.split_off_mut(..count * inner).ok_or(Error::Length)?;
-            let first = self.taps(index).next().ok_or(Error::Length)? * inner;
             let rows = Rows::Strided {
                 values: input,
-                first,
+                first: self.taps(index).next()? * inner + columns.start,
                 stride: inner,
             };
-            loops::combine(isa, self, self.place(index), rows, part);
-            index += count;
+            let mut next = |count: usize| {
+                let part = output.split_off_mut(..count * inner)?;
+                part.get_mut(columns.start..(count - 1) * inner + columns.end)
+            };
+            if stacks && index >= margin && index + STACK <= range.end.min(self.len - margin) {
+                loops::combine_stack(isa, self, rows, [next(1)?, next(1)?, next(1)?, next(1)?]);
+                index += STACK;
+            } else {
+                // Whole rows that do not wrap are one run.
+                let is_run = columns.len() == inner && interior.contains(&index);
+                let count = if is_run { interior.end - index } else { 1 };
+                loops::combine(isa, self, self.place(index), rows, next(count)?);
+                index += count;
+            }
         }
-        Ok(())
+        Some(())
     }
 
     /// The derivative at `index` from rows held anywhere, such as in a ring buffer: one row for

@@ -40,17 +40,19 @@ fn sample(axes: &[Axis], u: impl Fn(&[f64]) -> f64) -> Vec<f64> {
 pub fn transform(spec: Spec, epsilon: f64, axes: &[Axis], fields: &[&[f64]]) -> Vec<f64> {
     let (terms, grid) = (terms(spec), Grid::new(axes).unwrap());
     let flow = Flow::new(axes.len(), fields.len(), &terms).unwrap();
-    let [scalar, vector] = [Isa::SCALAR, Isa::detect()].map(|isa| {
+    let on = |isa| {
         let mut out = vec![7.0; grid.points() * fields.len()];
         let mut scratch = vec![f64::NAN; resample::scratch_len(&flow, &grid)];
         resample::transform(isa, &flow, epsilon, &grid, fields, &mut out, &mut scratch).unwrap();
         out
-    });
-    for (a, b) in scalar.iter().zip(&vector) {
+    };
+    let scalar = on(Isa::SCALAR);
+    let vectors = Isa::available().filter(|isa| *isa != Isa::SCALAR);
+    for (a, b) in scalar.iter().cycle().zip(vectors.flat_map(on)) {
         assert_eq!(a.to_bits(), b.to_bits());
         assert!(a.is_finite() || a.to_bits() == NAN.to_bits());
     }
-    vector
+    scalar
 }
 
 #[track_caller]

@@ -68,7 +68,7 @@ fn every_path_gives_the_specified_bits() {
         expected = plain(&windows[0], shape[0], expected.len() / shape[0], &expected);
 
         let bits = |values: &[f64]| values.iter().map(|v| v.to_bits()).collect::<Vec<_>>();
-        for isa in [Isa::SCALAR, Isa::detect()] {
+        for isa in Isa::available() {
             let actual = average(isa, &windows, &samples);
             assert_eq!(bits(&actual), bits(&expected), "{shape:?} {periodic}");
         }

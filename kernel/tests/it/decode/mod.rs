@@ -94,10 +94,7 @@ fn scalar(decoder: &Decoder, p: &[f64], q: f64, evidence: Evidence) -> Bits {
 /// Checks a batch on every instruction set, with and without scores.
 fn check_batch(decoder: &Decoder, batch: &Batch<'_>, evidence: &[Evidence], expected: &[Bits]) {
     let layout: Layout = batch.layout();
-    for (isa, scored) in [Isa::SCALAR, Isa::detect()]
-        .into_iter()
-        .flat_map(|isa| [(isa, true), (isa, false)])
-    {
+    for (isa, scored) in Isa::available().flat_map(|isa| [(isa, true), (isa, false)]) {
         let mut outcomes = vec![Outcome::AllZero; layout.tuples()];
         let [mut cores, mut unit_p] = [(); 2].map(|()| vec![7.0; layout.numerators()]);
         let mut scores = vec![7.0; layout.tuples()];

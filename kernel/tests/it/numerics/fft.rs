@@ -2,7 +2,7 @@ use liegauge_kernel::fft::{Fft, MAX_LEN, RealFft};
 use liegauge_kernel::{Error, Isa};
 use proptest::prelude::*;
 
-use super::{bits, lines, noise, oddities, plant, seeded};
+use super::{bits, isas, lines, noise, oddities, plant, seeded};
 
 /// Every short length, each radix, both sides of the cache block, primes and twice a prime.
 pub fn lengths() -> impl Iterator<Item = usize> {
@@ -71,23 +71,40 @@ fn refuses_bad_sizes() {
             &mut vec![0.0; scratch],
         )
     };
-    assert_eq!(run(5, 3, 99), Err(Error::Length));
-    assert_eq!(run(8, 3, 99), Err(Error::Length));
-    assert_eq!(run(4, 3, RealFft::scratch_len(4) - 1), Err(Error::Scratch));
-    assert_eq!(run(0, 0, 99), Ok(()));
+    let enough = RealFft::scratch_len(4);
+    assert_eq!(run(5, 3, enough), Err(Error::Length));
+    assert_eq!(run(8, 3, enough), Err(Error::Length));
+    assert_eq!(run(4, 3, enough - 1), Err(Error::Scratch));
+    assert_eq!(run(0, 0, enough), Ok(()));
+}
+
+#[test]
+fn a_line_alone_keeps_the_signs_of_its_zeros() {
+    for (len, inverse) in lengths().flat_map(|len| [(len, false), (len, true)]) {
+        let signs = noise(len, 2 * len);
+        let mixed: Vec<f64> = signs.iter().map(|sign| 0.0 * sign).collect();
+        for zeros in [mixed, vec![-0.0; 2 * len]] {
+            let on = |isa| bits(complex(isa, len, 1, inverse, zeros.as_chunks().0).as_flattened());
+            assert!(
+                Isa::available().all(|isa| on(isa) == on(Isa::SCALAR)),
+                "{len}"
+            );
+        }
+    }
 }
 
 proptest! {
-    #![proptest_config(seeded(300))]
+    #![proptest_config(seeded(600))]
 
     #[test]
     fn a_complex_line_has_the_same_bits_in_any_batch(
         len in prop::sample::select(lengths().collect::<Vec<_>>()),
-        outer in 1..10_usize, inner in 1..4_usize, inverse: bool, oddities in oddities(),
+        (outer, inner) in prop_oneof![(Just(1), Just(1)), (1..12_usize, 1..4_usize)],
+        inverse: bool, oddities in oddities(), isa in isas(),
     ) {
         let values = plant(noise(len, 2 * outer * len * inner), &oddities);
         let values = values.as_chunks().0;
-        let batch = complex(Isa::detect(), len, inner, inverse, values);
+        let batch = complex(isa, len, inner, inverse, values);
         for (line, result) in lines(values, len, inner).iter().zip(lines(&batch, len, inner)) {
             let alone = complex(Isa::SCALAR, len, 1, inverse, line);
             prop_assert_eq!(bits(alone.as_flattened()), bits(result.as_flattened()));
@@ -96,11 +113,12 @@ proptest! {
 
     #[test]
     fn a_real_row_has_the_same_bits_in_any_batch(
-        len in prop::sample::select(lengths().collect::<Vec<_>>()), rows in 1..10_usize, oddities in oddities(),
+        len in prop::sample::select(lengths().collect::<Vec<_>>()), rows in prop_oneof![Just(1), 2..18_usize],
+        oddities in oddities(), isa in isas(),
     ) {
         let rows = plant(noise(len, rows * len), &oddities);
         let (modes, back): (Vec<_>, Vec<_>) = rows.chunks(len).map(|row| there_and_back(Isa::SCALAR, len, row)).unzip();
-        let batch = there_and_back(Isa::detect(), len, &rows);
+        let batch = there_and_back(isa, len, &rows);
         prop_assert_eq!(bits(&batch.0), bits(&modes.concat()));
         prop_assert_eq!(bits(&batch.1), bits(&back.concat()));
     }

@@ -31,6 +31,10 @@ pub fn noise(seed: usize, len: usize) -> Vec<f64> {
     std::iter::repeat_with(next).take(len).collect()
 }
 
+fn isas() -> impl Strategy<Value = liegauge_kernel::Isa> {
+    prop::sample::select(liegauge_kernel::Isa::available().collect::<Vec<_>>())
+}
+
 /// Values that break careless code, and where to plant them.
 fn oddities() -> impl Strategy<Value = Vec<(usize, f64)>> {
     let values = [

@@ -57,7 +57,7 @@ proptest! {
         let outcome = |total: &Accumulator| (bits(&[total.value()]), total.count(), total.missing());
         let mut single = Accumulator::new(norm);
         differences.chunks(1).for_each(|sample| single.add(Isa::SCALAR, sample));
-        for isa in [Isa::SCALAR, Isa::detect()] {
+        for isa in Isa::available() {
             let (mut plain, mut fused) = (Accumulator::new(norm), Accumulator::new(norm));
             differences.chunks(piece).for_each(|piece| plain.add(isa, piece));
             for (values, others) in values.chunks(piece).zip(others.chunks(piece)) {

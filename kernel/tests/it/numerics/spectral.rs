@@ -4,7 +4,7 @@ use liegauge_kernel::{Error, Isa};
 use proptest::prelude::*;
 
 use super::fft::lengths;
-use super::{bits, lines, noise, oddities, plant, seeded};
+use super::{bits, isas, lines, noise, oddities, plant, seeded};
 
 pub const STEP: f64 = -0.25;
 
@@ -99,16 +99,16 @@ fn refuses_what_it_cannot_do() {
 }
 
 proptest! {
-    #![proptest_config(seeded(200))]
+    #![proptest_config(seeded(450))]
 
     #[test]
     fn a_line_has_the_same_bits_in_any_batch(
-        len in prop::sample::select(lengths().chain([2048, 3000]).collect::<Vec<_>>()),
-        (outer, inner) in prop_oneof![(1..14_usize, Just(1)), (1..3_usize, 2..10_usize)],
-        oddities in oddities(),
+        len in prop::sample::select(lengths().chain([2048, 3000, 20480]).collect::<Vec<_>>()),
+        (outer, inner) in prop_oneof![(Just(1), Just(1)), (1..20_usize, Just(1)), (1..3_usize, 2..18_usize)],
+        oddities in oddities(), isa in isas(),
     ) {
         let input = plant(noise(len, outer * len * inner), &oddities);
-        let batch: Vec<_> = filtered(Isa::detect(), len, inner, 0.3, &input).iter().map(|result| lines(result, len, inner)).collect();
+        let batch: Vec<_> = filtered(isa, len, inner, 0.3, &input).iter().map(|result| lines(result, len, inner)).collect();
         for (index, line) in lines(&input, len, inner).iter().enumerate() {
             for (alone, batch) in filtered(Isa::SCALAR, len, 1, 0.3, line).iter().zip(&batch) {
                 prop_assert_eq!(bits(alone), bits(&batch[index]));

@@ -3,7 +3,7 @@ use liegauge_kernel::stencil::{Stencil, min_points};
 use liegauge_kernel::{Error, Isa};
 use proptest::prelude::*;
 
-use super::{bits, lines, noise, oddities, plant, seeded};
+use super::{bits, isas, lines, noise, oddities, plant, seeded};
 
 pub fn shapes() -> impl Iterator<Item = (usize, usize, bool)> {
     let at = |order| {
@@ -128,17 +128,37 @@ fn refuses_what_it_cannot_do() {
     );
 }
 
+#[test]
+fn rows_long_enough_for_tiles_give_the_bits_of_single_lines() {
+    // The last tile is a narrow one, a whole one, and one that still takes stacks.
+    for (inner, accuracy, periodic) in [(8195, 4, true), (8704, 8, false), (8300, 6, true)] {
+        let axis = Axis {
+            periodic,
+            ..Axis::bounded(15, 0.0, 0.3)
+        };
+        let stencil = Stencil::new(&axis, 1, accuracy).unwrap();
+        let mut input = noise(inner, 15 * inner);
+        input[7 * inner - 1] = -f64::NAN;
+        let expected = lines(&input, 15, inner).concat();
+        let expected = apply(Isa::SCALAR, &stencil, &expected, 1);
+        for isa in Isa::available() {
+            let found = lines(&apply(isa, &stencil, &input, inner), 15, inner).concat();
+            assert!(bits(&found) == bits(&expected), "{inner} on {isa:?}");
+        }
+    }
+}
+
 proptest! {
-    #![proptest_config(seeded(600))]
+    #![proptest_config(seeded(1200))]
 
     #[test]
     fn every_route_gives_the_same_bits(
         (order, accuracy, periodic) in prop::sample::select(shapes().collect::<Vec<_>>()),
-        extra in prop_oneof![0..20_usize, 120..130_usize, 1015..1025_usize],
-        (outer, inner) in prop_oneof![(1..20_usize, Just(1)), (1..3_usize, 2..19_usize)],
-        cut in 0..40_usize, oddities in oddities(),
+        extra in prop_oneof![3 => 0..45_usize, 1 => 120..130_usize, 1 => 1015..1025_usize],
+        (outer, inner) in prop_oneof![2 => (1..20_usize, Just(1)), 2 => (1..3_usize, 2..19_usize), 1 => (1..3_usize, 60..80_usize)],
+        cut in 0..40_usize, oddities in oddities(), isa in isas(),
     ) {
-        let (len, isa) = (min_points(order, accuracy, periodic) + extra, Isa::detect());
+        let len = min_points(order, accuracy, periodic) + extra;
         let stencil = Stencil::new(&Axis { len, start: 0.0, step: -0.3, periodic }, order, accuracy).unwrap();
         let input = plant(noise(len, outer * len * inner), &oddities);
         let batch = apply(isa, &stencil, &input, inner);

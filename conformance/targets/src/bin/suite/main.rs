@@ -41,7 +41,10 @@ const OPERATIONS: &[Operation] = operations! {
 
 fn run() {
     let isa = cfg_select! {
-        target_os = "linux" => { std::env::var_os("SCALAR").map_or(Isa::detect(), |_| Isa::SCALAR) }
+        target_os = "linux" => {{
+            let wanted = std::env::var("ISA").unwrap_or_default();
+            Isa::available().find(|isa| isa.name() == wanted).unwrap_or(Isa::detect())
+        }}
         _ => { Isa::detect() }
     };
     print(isa.name().as_bytes());

@@ -1,0 +1,170 @@
+//! A pass over one line alone, with neighbouring butterflies in the lanes.
+//!
+//! The line holds `[re, im]` pairs. Each lane does the arithmetic of [`radix`](super::radix).
+
+use super::butterfly::butterfly;
+use super::complex::Complex;
+use super::radix::Pass;
+use crate::Isa;
+use crate::lanes::{Lanes, dispatch};
+
+/// Runs `pass` on `line`, or returns `None` with `line` untouched if no vector suits its shape.
+pub(super) fn run(
+    isa: Isa,
+    back: bool,
+    Pass { radix, span }: Pass,
+    twiddles: &[[f64; 2]],
+    line: &mut [f64],
+) -> Option<()> {
+    // The lanes hold neighbours within a block or, in the last pass, whole blocks.
+    // Their number must divide the span, or else the count of blocks and the size of one.
+    let twos = match span {
+        1 => (line
+            .len()
+            .trailing_zeros()
+            .checked_sub(radix.trailing_zeros() + 1)?)
+        .min(radix.trailing_zeros() + 1),
+        _ => span.trailing_zeros(),
+    };
+    let isa = isa.at_most(1_usize.checked_shl(twos)?);
+    dispatch!(isa, |zero| run_on(zero, back, radix, span, twiddles, line))
+}
+
+#[inline(always)]
+fn run_on<L: Lanes>(
+    zero: L,
+    back: bool,
+    radix: usize,
+    span: usize,
+    twiddles: &[[f64; 2]],
+    line: &mut [f64],
+) -> Option<()> {
+    macro_rules! unrolled {
+        ($($pattern:pat => $function:ident::<$radix:literal>($($argument:expr),*),)*) => {
+            match (radix, span) {
+                _ if const { L::WIDTH == 1 } => None,
+                $($pattern if back => $function::<L, $radix>(zero, true, $($argument),*),
+                  $pattern => $function::<L, $radix>(zero, false, $($argument),*),)*
+                _ => None,
+            }
+        };
+    }
+    unrolled!(
+        (4, 1) => across_blocks::<4>(line),
+        (8, 1) => across_blocks::<8>(line),
+        (3, 2..) => within_blocks::<3>(span, twiddles, line),
+        (4, 2..) => within_blocks::<4>(span, twiddles, line),
+        (5, 2..) => within_blocks::<5>(span, twiddles, line),
+    )
+}
+
+/// Two vectors of pairs as complex lanes. Their order is the hardware's, but the first stays first.
+#[inline(always)]
+fn unpacked<L: Lanes>([low, high]: [L; 2]) -> Complex<L> {
+    let [re, im] = low.unpack(high);
+    Complex { re, im }
+}
+
+#[inline(always)]
+fn within_blocks<L: Lanes, const RADIX: usize>(
+    zero: L,
+    back: bool,
+    span: usize,
+    twiddles: &[[f64; 2]],
+    line: &mut [f64],
+) -> Option<()> {
+    let mut j = 0;
+    while j < span {
+        let twiddles = twiddles.get(j * (RADIX - 1)..)?;
+        let twiddles = twiddles.get(..L::WIDTH * (RADIX - 1))?;
+        let mut factors = [Complex { re: zero, im: zero }; RADIX];
+        for q in 1..RADIX {
+            let mut halves = [L::Array::default(); 2];
+            for i in 0..2 * L::WIDTH {
+                let twiddle = twiddles.get(i / 2 * (RADIX - 1) + q - 1)?;
+                *halves
+                    .get_mut(i / L::WIDTH)?
+                    .as_mut()
+                    .get_mut(i % L::WIDTH)? = twiddle[i % 2];
+            }
+            factors[q] = unpacked([zero.load(&halves[0]), zero.load(&halves[1])]);
+        }
+        // The first butterfly of a block is not multiplied, not even by 1.
+        let mut flags = L::Array::default();
+        *flags.as_mut().first_mut()? = 1.0;
+        let is_first = zero
+            .load(&flags)
+            .equal(zero.splat(if j == 0 { 1.0 } else { 2.0 }));
+        macro_rules! twiddle {
+            ($points:ident) => {
+                for q in 1..RADIX {
+                    let (point, turned) = ($points[q], $points[q] * factors[q]);
+                    $points[q] = Complex {
+                        re: L::select(is_first, point.re, turned.re),
+                        im: L::select(is_first, point.im, turned.im),
+                    };
+                }
+            };
+        }
+        let mut start = 2 * j;
+        while start < line.len() {
+            let mut points = factors;
+            for (q, point) in points.iter_mut().enumerate() {
+                *point = unpacked(zero.load_many(line, start + 2 * q * span)?).swap_if(back);
+            }
+            if back {
+                twiddle!(points);
+            }
+            butterfly(&mut points);
+            if !back {
+                twiddle!(points);
+            }
+            for (q, point) in points.iter().enumerate() {
+                let Complex { re, im } = point.swap_if(back);
+                L::store_many(re.unpack(im), line, start + 2 * q * span)?;
+            }
+            start += 2 * RADIX * span;
+        }
+        j += L::WIDTH;
+    }
+    Some(())
+}
+
+#[inline(always)]
+fn across_blocks<L: Lanes, const RADIX: usize>(
+    zero: L,
+    back: bool,
+    mut line: &mut [f64],
+) -> Option<()> {
+    while let Some(blocks) = line.split_off_mut(..2 * RADIX * L::WIDTH) {
+        let mut parts = [[zero; 2]; RADIX];
+        for index in 0..2 * RADIX / L::WIDTH {
+            let mut square = zero.square();
+            for (block, vector) in square.as_mut().iter_mut().enumerate() {
+                *vector = zero.load_at(blocks, 2 * RADIX * block + index * L::WIDTH)?;
+            }
+            for (i, vector) in L::transpose(square).as_ref().iter().enumerate() {
+                *parts.as_flattened_mut().get_mut(index * L::WIDTH + i)? = *vector;
+            }
+        }
+        let mut points = [Complex { re: zero, im: zero }; RADIX];
+        for (q, &[re, im]) in parts.iter().enumerate() {
+            points[q] = Complex { re, im }.swap_if(back);
+        }
+        butterfly(&mut points);
+        for (q, point) in points.iter().enumerate() {
+            let Complex { re, im } = point.swap_if(back);
+            parts[q] = [re, im];
+        }
+        for index in 0..2 * RADIX / L::WIDTH {
+            let mut square = zero.square();
+            for (i, vector) in square.as_mut().iter_mut().enumerate() {
+                *vector = *parts.as_flattened().get(index * L::WIDTH + i)?;
+            }
+            for (block, vector) in L::transpose(square).as_ref().iter().enumerate() {
+                vector.store_at(blocks, 2 * RADIX * block + index * L::WIDTH)?;
+            }
+        }
+    }
+    Some(())
+}
