@@ -15,8 +15,15 @@ use crate::{Array, Result, Trajectory, isa};
 /// Fewer points are not worth waking a thread for.
 const TASK_POINTS: usize = 1 << 15;
 
-/// Values in a cache line.
+/// Values in a cache line, and in the widest vector.
 const LINE: usize = 8;
+
+/// The memory of one task, which a sampler keeps for the next.
+#[derive(Debug, Default)]
+pub(super) struct Buffers {
+    columns: Vec<f64>,
+    scratch: Vec<f64>,
+}
 
 /// A sampler's inputs on some consecutive points.
 pub struct Piece<'a> {
@@ -86,7 +93,7 @@ impl Sampler {
         resize(&mut reduced, [outputs, reduced_len])?;
         self.fill(planes, outputs, &mut reduced, formula)?;
         let finish = |(reduced, out): (&[f64], &mut [f64])| {
-            self.with_buffer(|scratch| {
+            self.with_buffers(|Buffers { scratch, .. }| {
                 let scratch = aligned(scratch, layout.step_scratch_len());
                 Ok(layout.across_slices(isa(), reduced, out, scratch)?)
             })
@@ -107,13 +114,13 @@ impl Sampler {
     ) -> Result<()> {
         let slices = self.grid().axes()[0].len;
         let slice_len = self.grid().points() / slices;
+        let fitting = (PIECE_POINTS / slice_len).max(1);
         let piece_slices = match self.grid().axes() {
             _ if self.operators.uses_fft(0) => slices,
             // These are vectorised across rows.
-            [_, _] if self.layout.is_some() || self.operators.uses_fft(1) => {
-                (PIECE_POINTS / slice_len).max(1).next_multiple_of(STRIP)
-            }
-            _ => (PIECE_POINTS / slice_len).max(1),
+            [_, _] if self.layout.is_some() => fitting.next_multiple_of(STRIP),
+            [_, _] if self.operators.uses_fft(1) => fitting.next_multiple_of(LINE),
+            _ => fitting,
         };
         let plane_len = out.len() / outputs;
         let mut planes_out: Vec<_> = (out.chunks_mut(plane_len))
@@ -123,16 +130,17 @@ impl Sampler {
         for _ in 0..slices.div_ceil(piece_slices) {
             parts.extend(planes_out.iter_mut().filter_map(Iterator::next));
         }
-        (parts.par_chunks_mut(outputs).enumerate())
-            .with_min_len(TASK_POINTS.div_ceil(piece_slices * slice_len))
-            .try_for_each(|(index, parts)| {
-                let range = index * piece_slices..slices.min((index + 1) * piece_slices);
-                self.with_buffer(|columns| {
-                    self.with_buffer(|scratch| {
-                        self.piece(planes, range, parts, formula, columns, scratch)
-                    })
-                })
+        let pieces = TASK_POINTS.div_ceil(piece_slices * slice_len);
+        let task = |(task, parts): (usize, &mut [&mut [f64]])| {
+            self.with_buffers(|buffers| {
+                for (index, parts) in (task * pieces..).zip(parts.chunks_mut(outputs)) {
+                    let range = index * piece_slices..slices.min((index + 1) * piece_slices);
+                    self.piece(planes, range, parts, formula, buffers)?;
+                }
+                Ok(())
             })
+        };
+        (parts.par_chunks_mut(pieces * outputs).enumerate()).try_for_each(task)
     }
 
     fn piece(
@@ -141,8 +149,7 @@ impl Sampler {
         range: Range<usize>,
         parts: &mut [&mut [f64]],
         formula: &Formula,
-        columns: &mut Vec<f64>,
-        scratch: &mut Vec<f64>,
+        Buffers { columns, scratch }: &mut Buffers,
     ) -> Result<()> {
         let slices = Slices::new(self.grid(), range)?;
         let inputs: &[Input] = &self.settings.inputs;
@@ -171,7 +178,7 @@ impl Sampler {
         Ok(())
     }
 
-    fn with_buffer<T>(&self, work: impl FnOnce(&mut Vec<f64>) -> T) -> T {
+    fn with_buffers<T>(&self, work: impl FnOnce(&mut Buffers) -> T) -> T {
         let pool = || self.buffers.lock().expect("nothing panics under this lock");
         let mut buffer = pool().pop().unwrap_or_default();
         let result = work(&mut buffer);

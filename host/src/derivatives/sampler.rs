@@ -4,6 +4,7 @@ use std::sync::Mutex;
 
 use super::Scheme;
 use super::operators::{Method, Operators};
+use super::pieces::Buffers;
 use super::windows::{self, Spacing};
 use crate::error::ensure;
 use crate::json::{Map, Value, object};
@@ -29,7 +30,7 @@ pub struct Sampler {
     pub(super) settings: Settings,
     pub(super) operators: Operators,
     pub(super) layout: Option<Layout>,
-    pub(super) buffers: Mutex<Vec<Vec<f64>>>,
+    pub(super) buffers: Mutex<Vec<Buffers>>,
 }
 
 /// Everything that a [`Sampler`] is made from.

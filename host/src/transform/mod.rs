@@ -10,7 +10,7 @@ mod motion;
 use rayon::prelude::*;
 
 pub use augment::Augmentation;
-pub(crate) use motion::{Buffers, Motion};
+pub(crate) use motion::{Buffers, Element, Motion, Source};
 
 use crate::algebra::Generator;
 use crate::equation::Parameters;
@@ -159,11 +159,17 @@ fn moved(
     let task = Task::new("transforming", jobs.len());
     let entries = values.data_mut().par_chunks_mut(len).zip(jobs);
     entries.try_for_each_init(Buffers::default, |buffers, (entry, &(source, motion))| {
-        let source = field.trajectory(source)?;
+        let source = Source::from(field.trajectory(source)?);
         let image = motion
-            .map(|motion| motion.apply(&source, epsilon, buffers))
+            .map(|motion| motion.element(epsilon)?.apply(&source, buffers))
             .transpose()?;
-        for (index, plane) in image.as_ref().unwrap_or(&source).planes.iter().enumerate() {
+        for (index, plane) in image
+            .as_ref()
+            .unwrap_or(&source.trajectory)
+            .planes
+            .iter()
+            .enumerate()
+        {
             let slots = entry[index..].iter_mut().step_by(fields);
             slots
                 .zip(plane.iter())

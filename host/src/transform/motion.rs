@@ -1,10 +1,12 @@
 //! A generator, prepared to move the trajectories of one grid.
 
+use std::cell::OnceCell;
+
 use crate::algebra::{Frame, Generator};
 use crate::error::ensure;
 use crate::kernel::flow::{self, Flow, Term};
 use crate::kernel::grid::{Axis, Grid};
-use crate::kernel::spectral::Spectral;
+use crate::kernel::spectral::{Filter, Spectral};
 use crate::kernel::{norm, resample};
 use crate::objects::FieldBatch;
 use crate::{Result, Trajectory, isa};
@@ -25,6 +27,36 @@ struct Shift {
     stride: usize,
     len: usize,
     plan: Spectral<Vec<f64>>,
+}
+
+/// One element of the group, for any number of trajectories.
+pub(crate) struct Element<'a> {
+    pub motion: &'a Motion,
+    pub epsilon: f64,
+    /// One for each of the motion's shifts.
+    filters: Vec<Filter<Vec<f64>>>,
+}
+
+/// A trajectory to be moved, any number of times.
+pub(crate) struct Source<'a> {
+    pub trajectory: Trajectory<'a>,
+    is_finite: OnceCell<bool>,
+}
+
+impl<'a> From<Trajectory<'a>> for Source<'a> {
+    fn from(trajectory: Trajectory<'a>) -> Self {
+        Self {
+            trajectory,
+            is_finite: OnceCell::new(),
+        }
+    }
+}
+
+impl Source<'_> {
+    fn is_finite(&self) -> bool {
+        let mut planes = self.trajectory.planes.iter();
+        *(self.is_finite).get_or_init(|| planes.all(|plane| norm::max(isa(), plane).is_finite()))
+    }
 }
 
 /// Memory that one thread reuses from one trajectory to the next.
@@ -106,65 +138,65 @@ impl Motion {
         !self.shifts.is_empty()
     }
 
-    /// `trajectory` after the flow has run for `epsilon`.
-    pub fn apply<'a>(
-        &self,
-        trajectory: &'a Trajectory,
-        epsilon: f64,
-        buffers: &'a mut Buffers,
-    ) -> Result<Trajectory<'a>> {
-        let Buffers { planes, scratch } = buffers;
-        let points = self.grid.points();
-        planes.resize(points * self.fields, 0.0);
-        let inputs: Vec<&[f64]> = trajectory.planes.iter().map(AsRef::as_ref).collect();
-        // One missing sample would take its whole line out of an FFT.
-        if self.is_uniform_translation() && inputs.iter().all(|plane| all_finite(plane)) {
-            for (input, out) in inputs.iter().zip(planes.chunks_mut(points)) {
-                self.shift(input, epsilon, out, scratch)?;
-            }
-        } else {
-            let flow = Flow::new(self.grid.axes().len(), self.fields, &self.terms)?;
-            grow(scratch, resample::scratch_len(&flow, &self.grid));
-            resample::transform(isa(), &flow, epsilon, &self.grid, &inputs, planes, scratch)?;
-        }
-        Ok(Trajectory {
-            grid: self.image,
-            axes: trajectory.axes.clone(),
-            fields: trajectory.fields,
-            planes: planes.chunks(points).map(Into::into).collect(),
+    /// The flow over `epsilon`.
+    pub fn element(&self, epsilon: f64) -> Result<Element<'_>> {
+        let filter = |shift: &Shift| {
+            let storage = vec![0.0; Spectral::filter_len(shift.len)];
+            let mut scratch = vec![0.0; Spectral::scratch_len(shift.len)];
+            (shift.plan).shift(shift.speed * epsilon, storage, &mut scratch)
+        };
+        Ok(Element {
+            motion: self,
+            epsilon,
+            filters: self.shifts.iter().map(filter).collect::<Result<_, _>>()?,
         })
-    }
-
-    fn shift(
-        &self,
-        input: &[f64],
-        epsilon: f64,
-        out: &mut [f64],
-        scratch: &mut Vec<f64>,
-    ) -> Result<()> {
-        for (
-            index,
-            Shift {
-                speed,
-                stride,
-                len,
-                plan,
-            },
-        ) in self.shifts.iter().enumerate()
-        {
-            grow(scratch, Spectral::scratch_len(*len));
-            let storage = vec![0.0; Spectral::filter_len(*len)];
-            let filter = plan.shift(speed * epsilon, storage, scratch)?;
-            let shifted = (index > 0).then(|| out.to_vec());
-            let input = shifted.as_deref().unwrap_or(input);
-            plan.apply(isa(), input, *stride, &mut [filter.to(out)], scratch)?;
-        }
-        Ok(())
     }
 }
 
-fn all_finite(samples: &[f64]) -> bool {
-    norm::max(isa(), samples).is_finite()
+impl Element<'_> {
+    /// The image of `source`.
+    pub fn apply<'a>(
+        &self,
+        source: &'a Source,
+        buffers: &'a mut Buffers,
+    ) -> Result<Trajectory<'a>> {
+        let (Buffers { planes, scratch }, trajectory) = (buffers, &source.trajectory);
+        let Motion {
+            terms,
+            fields,
+            grid,
+            image,
+            ..
+        } = self.motion;
+        planes.resize(grid.points() * fields, 0.0);
+        let inputs: Vec<&[f64]> = trajectory.planes.iter().map(AsRef::as_ref).collect();
+        // One missing sample would take its whole line out of an FFT.
+        if self.motion.is_uniform_translation() && source.is_finite() {
+            for (input, out) in inputs.iter().zip(planes.chunks_mut(grid.points())) {
+                self.shift(input, out, scratch)?;
+            }
+        } else {
+            let flow = Flow::new(grid.axes().len(), *fields, terms)?;
+            grow(scratch, resample::scratch_len(&flow, grid));
+            resample::transform(isa(), &flow, self.epsilon, grid, &inputs, planes, scratch)?;
+        }
+        Ok(Trajectory {
+            grid: *image,
+            axes: trajectory.axes.clone(),
+            fields: trajectory.fields,
+            planes: planes.chunks(grid.points()).map(Into::into).collect(),
+        })
+    }
+
+    fn shift(&self, input: &[f64], out: &mut [f64], scratch: &mut Vec<f64>) -> Result<()> {
+        for (index, (shift, filter)) in self.motion.shifts.iter().zip(&self.filters).enumerate() {
+            grow(scratch, Spectral::scratch_len(shift.len));
+            let shifted = (index > 0).then(|| out.to_vec());
+            let input = shifted.as_deref().unwrap_or(input);
+            (shift.plan).apply(isa(), input, shift.stride, &mut [filter.to(out)], scratch)?;
+        }
+        Ok(())
+    }
 }
 
 fn grow(buffer: &mut Vec<f64>, len: usize) {

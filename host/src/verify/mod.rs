@@ -172,31 +172,29 @@ pub(crate) fn common_count<'a>(lists: impl Iterator<Item = &'a [Generator]>) -> 
 
 /// ‖R(g·u) − R(u)‖ / (‖u‖ + 1e-12) on what is present in both; NaN if nothing is.
 fn error(pair: &Pair) -> Result<f64> {
-    let (before, after) = (pair.residual_before, pair.residual_after);
-    let points = pair.before.grid.points();
-    let pointwise = !pair.is_weak && before.len().is_multiple_of(points);
-    let norm = if pointwise { Norm::L2 } else { Norm::Rms };
-    let (mut change, mut size) = (Accumulator::new(norm), Accumulator::new(norm));
-    change.add_difference(isa(), after, before)?;
-    for plane in &pair.before.planes {
-        if !pointwise || change.missing() == 0 {
-            size.add(isa(), plane);
-            continue;
-        }
-        let compared = |point: usize| {
-            (point..before.len())
-                .step_by(points)
-                .any(|entry| !(after[entry] - before[entry]).is_nan())
-        };
-        let kept = plane
-            .iter()
-            .enumerate()
-            .filter(|&(point, _)| compared(point));
-        size.add(isa(), &Vec::from_iter(kept.map(|(_, &sample)| sample)));
+    if pair.change.count() == 0 {
+        return Ok(NAN);
     }
-    Ok(if change.count() == 0 {
-        NAN
-    } else {
-        change.relative_to(&size)
-    })
+    if !pair.is_pointwise || pair.change.missing() == 0 {
+        return Ok(pair.change.relative_to(pair.size));
+    }
+    let points = pair.before.grid.points();
+    let mut compared = vec![false; points];
+    for (after, before) in
+        (pair.residual_after.chunks(points)).zip(pair.residual_before.chunks(points))
+    {
+        for (compared, (after, before)) in compared.iter_mut().zip(after.iter().zip(before)) {
+            *compared |= !(after - before).is_nan();
+        }
+    }
+    let (mut size, mut kept) = (Accumulator::new(Norm::L2), vec![0.0; points]);
+    for plane in &pair.before.planes {
+        let mut count = 0;
+        for (&sample, &compared) in plane.iter().zip(&compared) {
+            kept[count] = sample;
+            count += usize::from(compared);
+        }
+        size.add(isa(), &kept[..count]);
+    }
+    Ok(pair.change.relative_to(&size))
 }

@@ -11,7 +11,7 @@ use crate::kernel::sweep::median;
 use crate::objects::FieldBatch;
 use crate::progress::Task;
 use crate::residual::ResidualPlan;
-use crate::transform::{Buffers, Motion};
+use crate::transform::{Buffers, Element, Motion, Source};
 use crate::{Result, Trajectory, isa};
 
 /// Weak windows shrink until they keep this share of what the flow leaves of the data.
@@ -32,7 +32,11 @@ pub(crate) struct Pair<'a> {
     /// The residuals, laid out alike.
     pub residual_before: &'a [f64],
     pub residual_after: &'a [f64],
-    pub is_weak: bool,
+    /// Whether the residuals have one entry a point. The norms are L2 if so, and else RMS.
+    pub is_pointwise: bool,
+    /// The norms of the residual's change, and of the fields before the flow.
+    pub change: &'a Accumulator,
+    pub size: &'a Accumulator,
 }
 
 /// What was measured on one [`Pair`].
@@ -142,12 +146,16 @@ impl<T: Send, F: Fn(&Pair) -> Result<T> + Sync> Sweep<'_, F> {
         // In this order a worker keeps a trajectory and its residual for many jobs.
         jobs.sort();
 
+        let elements = (motions.iter())
+            .flat_map(|motion| self.epsilons.iter().map(|&epsilon| motion.element(epsilon)))
+            .collect::<Result<Vec<_>>>()?;
+
         let next = AtomicUsize::new(0);
         let work = |_| {
             let (mut worker, mut done) = (Worker::default(), Vec::new());
             while let Some(job) = jobs.get(next.fetch_add(1, Ordering::Relaxed)) {
                 let plan = job.plan.map_or(plan, |index| &plans[index].1);
-                let outcome = worker.run(self, job, plan, motions[job.motion]);
+                let outcome = worker.run(self, job, plan, &elements[job.motion * steps + job.step]);
                 done.push(((job.motion, job.step, job.trajectory), outcome));
                 task.inspect(|task| task.advance(1));
             }
@@ -179,10 +187,18 @@ struct Job {
     step: usize,
 }
 
+/// What a worker keeps of its last job's trajectory.
+struct Held<'a> {
+    /// The trajectory and the plan.
+    key: (usize, Option<usize>),
+    source: Source<'a>,
+    norm: Norm,
+    size: Accumulator,
+}
+
 #[derive(Default)]
 struct Worker<'a> {
-    /// The last job's trajectory and plan, and the samples.
-    held: Option<((usize, Option<usize>), Trajectory<'a>)>,
+    held: Option<Held<'a>>,
     buffers: Buffers,
     residual_before: Vec<f64>,
     residual_after: Vec<f64>,
@@ -194,49 +210,56 @@ impl<'a> Worker<'a> {
         sweep: &Sweep<'a, impl Fn(&Pair) -> Result<T>>,
         job: &Job,
         plan: &ResidualPlan,
-        motion: &Motion,
+        element: &Element,
     ) -> Result<Outcome<T>> {
         let key = (job.trajectory, job.plan);
-        let before = match self.held.take().filter(|(held, _)| *held == key) {
-            Some((_, before)) => before,
+        let held = match self.held.take().filter(|held| held.key == key) {
+            Some(held) => held,
             None => {
                 let mut before = sweep.field.trajectory(job.trajectory)?;
-                before.grid = *motion.image_grid();
+                before.grid = *element.motion.image_grid();
                 plan.evaluate(&before, &mut self.residual_before)?;
-                before
+                let is_pointwise = !plan.is_weak()
+                    && (self.residual_before.len()).is_multiple_of(before.grid.points());
+                let norm = if is_pointwise { Norm::L2 } else { Norm::Rms };
+                Held {
+                    key,
+                    norm,
+                    size: total(norm, &before),
+                    source: before.into(),
+                }
             }
         };
-        let before = &self.held.insert((key, before)).1;
-        let epsilon = sweep.epsilons[job.step];
-        let after = motion.apply(before, epsilon, &mut self.buffers)?;
+        let held = &*self.held.insert(held);
+        let after = element.apply(&held.source, &mut self.buffers)?;
         plan.evaluate(&after, &mut self.residual_after)?;
 
-        let mut change = Accumulator::new(Norm::L2);
+        let mut change = Accumulator::new(held.norm);
         change.add_difference(isa(), &self.residual_after, &self.residual_before)?;
         let compared = present_share(&change);
-        let samples = || {
-            let mut samples = Accumulator::new(Norm::L1);
-            after
-                .planes
-                .iter()
-                .for_each(|plane| samples.add(isa(), plane));
-            samples
-        };
         Ok(Outcome {
             compared,
             starved: compared < ENOUGH_WINDOWS
-                && compared < ENOUGH_WINDOWS * present_share(&samples()),
+                && compared < ENOUGH_WINDOWS * present_share(&total(Norm::L1, &after)),
             value: (sweep.measure)(&Pair {
                 trajectory: job.trajectory,
-                epsilon,
-                before,
+                epsilon: element.epsilon,
+                before: &held.source.trajectory,
                 after: &after,
                 residual_before: &self.residual_before,
                 residual_after: &self.residual_after,
-                is_weak: plan.is_weak(),
+                is_pointwise: held.norm == Norm::L2,
+                change: &change,
+                size: &held.size,
             })?,
         })
     }
+}
+
+fn total(norm: Norm, trajectory: &Trajectory) -> Accumulator {
+    let mut total = Accumulator::new(norm);
+    (trajectory.planes.iter()).for_each(|plane| total.add(isa(), plane));
+    total
 }
 
 fn present_share(values: &Accumulator) -> f64 {
