@@ -22,6 +22,11 @@ BUDGET_SECONDS = 0.05
 SAMPLE_SECONDS = 2e-4
 RELEASE = Path(os.environ["LIEGAUGE_RELEASE"])
 
+# NumPy is several times slower when glibc returns each large temporary to the system.
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3
+ctypes.CDLL(None).mallopt(M_TRIM_THRESHOLD, 1 << 30)
+ctypes.CDLL(None).mallopt(M_MMAP_THRESHOLD, 1 << 25)
+
 
 @dataclass
 class Row:
@@ -36,8 +41,17 @@ class Row:
     """How far a peer's answer may be from ours, relative to our largest value."""
 
 
+def aligned(values: Array) -> Array:
+    """A copy that starts on a cache line, as our jobs' arrays do."""
+    memory = np.empty(values.size + 8)
+    skip = -memory.ctypes.data % 64 // 8
+    copy = memory[skip : skip + values.size].reshape(values.shape)
+    copy[...] = values
+    return copy
+
+
 def noise(*shape: int) -> Array:
-    return np.random.default_rng(0).standard_normal(shape)
+    return aligned(np.random.default_rng(0).standard_normal(shape))
 
 
 def rust(
@@ -98,6 +112,7 @@ def compiled(source: str, *flags: str) -> ctypes.CDLL:
             "gcc",
             "-O3",
             "-march=native",
+            "-mprefer-vector-width=512",
             "-fopenmp",
             "-shared",
             "-fPIC",

@@ -11,7 +11,7 @@ from functools import partial
 
 import numba
 import numpy as np
-from harness import CORES, Array, Contender, Row, noise, python, rust
+from harness import CORES, Array, Contender, Row, aligned, noise, python, rust
 from numpy.typing import NDArray
 
 COUNT = 1_000_000
@@ -76,7 +76,7 @@ def decode(
     # One value in a thousand is zero or not finite.
     values[::997] = np.resize([0.0, 0.0, np.inf, np.nan], values[::997].size)
     p, q = np.split(values, [COUNT * width])
-    core, code, score = np.empty_like(p), np.empty(COUNT, np.uint8), np.zeros(COUNT)
+    core, code, score = aligned(p), np.empty(COUNT, np.uint8), aligned(np.zeros(COUNT))
     run = numba.njit(error_model="numpy", parallel=threads > 1)(peer)
     timed = python(partial(run, p, q, core, code, score))
 

@@ -13,6 +13,7 @@ from harness import (
     Array,
     Contender,
     Row,
+    aligned,
     compiled,
     noise,
     pointer,
@@ -71,12 +72,12 @@ def numba_stencil(values: Array, weights: tuple[float, ...], odd: bool) -> Conte
         return out
 
     return repeating(
-        partial(jit(run), values.ravel(), np.empty(values.size), *values.shape[1:])
+        partial(jit(run), values.ravel(), aligned(values.ravel()), *values.shape[1:])
     )
 
 
 def copy(values: Array) -> dict[str, Contender]:
-    return {"copy": python(partial(np.copyto, np.empty_like(values), values))}
+    return {"copy": python(partial(np.copyto, aligned(values), values))}
 
 
 def stencil(shape: tuple[int, ...], axis: int, order: int, accuracy: int) -> Setup:
@@ -87,7 +88,7 @@ def stencil(shape: tuple[int, ...], axis: int, order: int, accuracy: int) -> Set
     )
     if shape == LARGE:
         return ours, copy(values)
-    weights, result = WEIGHTS[order, accuracy], np.empty_like(values)
+    weights, result = WEIGHTS[order, accuracy], aligned(values)
     defines = (
         f"REACH={len(weights) - 1}",
         f"ODD={order % 2}",

@@ -10,7 +10,7 @@ from functools import partial
 
 import numba
 import numpy as np
-from harness import Array, Contender, Row, noise, python, repeating, rust
+from harness import Array, Contender, Row, aligned, noise, python, repeating, rust
 
 NU = 0.1
 
@@ -75,7 +75,7 @@ def setup(
         theirs = python(partial(numpy_finite, u))
     else:
         loop = numba.njit(fastmath=peer.endswith("fastmath"))(fused)
-        theirs = repeating(partial(loop, u, np.empty_like(u)))
+        theirs = repeating(partial(loop, u, aligned(u)))
     return rust("burgers", u, len=shape[1], backend=backend), {peer: theirs}
 
 

@@ -12,6 +12,7 @@ from harness import (
     Array,
     Contender,
     Row,
+    aligned,
     compiled,
     noise,
     pointer,
@@ -42,7 +43,7 @@ def fftw(values: Array, batch: int, threads: int) -> Contender:
     )
     library.plan.restype = ctypes.c_void_p
     rows, length = values.shape
-    source, result = np.empty_like(values), np.empty_like(values)
+    source, result = aligned(values), aligned(values)
     job = library.plan(length, rows, batch, threads, pointer(source), pointer(result))
     source[:] = values  # Planning overwrote it.
 

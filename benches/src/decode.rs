@@ -2,13 +2,13 @@
 
 use std::hint::black_box;
 
-use liegauge::kernel::Isa;
+use liegauge::isa;
 use liegauge::kernel::decode::{Decoder, Evidence, Outcome, Outputs};
 use liegauge::kernel::gauge::{Batch, Layout};
 use liegauge::kernel::policy::StrictDecodePolicy;
 use rayon::prelude::*;
 
-use crate::{Job, Options};
+use crate::{Aligned, Job, Options};
 
 fn decoder() -> Decoder {
     Decoder::new(&StrictDecodePolicy::new(1e-3, None, None).unwrap())
@@ -21,12 +21,10 @@ pub fn batch(input: Vec<f64>, options: &Options) -> Job {
     let (decoder, count) = (decoder(), input.len() / (width + 1));
     let share = count.div_ceil(options.get("threads"));
     let mut outcomes = vec![Outcome::AllZero; count];
+    let (p, q) = input.split_at(count * width);
+    let (mut cores, mut scores) = (Aligned::new(p), Aligned::new(&vec![0.0; count]));
+    let (p, q) = (Aligned::new(p), Aligned::new(q));
     Box::new(move |answer| {
-        let first_run = answer.is_empty();
-        answer.resize(count * (width + 2), 0.0);
-        let (p, q) = input.split_at(count * width);
-        let (cores, rest) = answer.split_at_mut(count * width);
-        let (codes, scores) = rest.split_at_mut(count);
         let inputs = (p.par_chunks(share * width), q.par_chunks(share));
         let outputs = (
             outcomes.par_chunks_mut(share),
@@ -42,15 +40,17 @@ pub fn batch(input: Vec<f64>, options: &Options) -> Job {
                     cores,
                     scores: scored.then_some(scores),
                 };
-                decoder
-                    .decode_batch(Isa::detect(), &batch, None, out)
-                    .unwrap();
+                decoder.decode_batch(isa(), &batch, None, out).unwrap();
             });
-        if first_run {
-            codes
-                .iter_mut()
-                .zip(&outcomes)
-                .for_each(|(code, &outcome)| *code = f64::from(outcome as u8));
+        if answer.is_empty() {
+            let codes = outcomes.iter().map(|&outcome| f64::from(outcome as u8));
+            answer.extend(
+                cores
+                    .iter()
+                    .copied()
+                    .chain(codes)
+                    .chain(scores.iter().copied()),
+            );
         }
     })
 }

@@ -54,3 +54,29 @@ impl Options {
         value.unwrap_or_else(|| panic!("the option {name} is missing or malformed"))
     }
 }
+
+/// Values that start on a cache line, as the peers' do. Left to chance, that moves a time by half.
+struct Aligned(Vec<f64>, usize);
+
+impl Aligned {
+    fn new(values: &[f64]) -> Self {
+        let mut all: Vec<f64> = Vec::with_capacity(values.len() + 8);
+        let skip = all.as_ptr().align_offset(64);
+        all.resize(skip, 0.0);
+        all.extend_from_slice(values);
+        Self(all, skip)
+    }
+}
+
+impl std::ops::Deref for Aligned {
+    type Target = [f64];
+    fn deref(&self) -> &[f64] {
+        &self.0[self.1..]
+    }
+}
+
+impl std::ops::DerefMut for Aligned {
+    fn deref_mut(&mut self) -> &mut [f64] {
+        &mut self.0[self.1..]
+    }
+}

@@ -2,12 +2,13 @@
 
 use std::f64::consts::TAU;
 
+use liegauge::isa;
 use liegauge::kernel::norm::Norm;
-use liegauge::kernel::{Isa, grid::Axis, spectral::Spectral, stencil::Stencil};
+use liegauge::kernel::{grid::Axis, spectral::Spectral, stencil::Stencil};
 use rayon::prelude::*;
 use realfft::{RealFftPlanner, num_complex::Complex};
 
-use crate::{Job, Options};
+use crate::{Aligned, Job, Options};
 
 /// Runs `work` on equal shares of the input's blocks, each with its own state, one a thread.
 fn shared<S: Send + Clone + 'static>(
@@ -19,16 +20,18 @@ fn shared<S: Send + Clone + 'static>(
 ) -> Job {
     let mut states = vec![state; options.get("threads")];
     let share = (input.len() / block).div_ceil(states.len()) * block;
-    Box::new(move |output| {
-        output.resize(input.len(), 0.0);
+    let (input, mut output) = (Aligned::new(&input), Aligned::new(&input));
+    Box::new(move |answer| {
         if let [state] = &mut states[..] {
-            return work(&input, output, state);
+            work(&input, &mut output, state);
+        } else {
+            let shares =
+                (input.par_chunks(share).zip(output.par_chunks_mut(share))).zip(&mut states);
+            shares.for_each(|((input, output), state)| work(input, output, state));
         }
-        let shares = input
-            .par_chunks(share)
-            .zip(output.par_chunks_mut(share))
-            .zip(&mut states);
-        shares.for_each(|((input, output), state)| work(input, output, state));
+        if answer.is_empty() {
+            answer.extend_from_slice(&output);
+        }
     })
 }
 
@@ -47,14 +50,8 @@ pub fn spectral(input: Vec<f64>, options: &Options) -> Job {
         options,
         scratch,
         move |input, output, scratch| {
-            plan.apply(
-                Isa::detect(),
-                input,
-                inner,
-                &mut [filter.to(output)],
-                scratch,
-            )
-            .unwrap();
+            plan.apply(isa(), input, inner, &mut [filter.to(output)], scratch)
+                .unwrap();
         },
     )
 }
@@ -103,7 +100,7 @@ pub fn stencil(input: Vec<f64>, options: &Options) -> Job {
     let axis = Axis::periodic(len, 0.0, 1.0);
     let stencil = Stencil::new(&axis, options.get("order"), options.get("accuracy")).unwrap();
     shared(input, len * inner, options, (), move |input, output, ()| {
-        stencil.apply(Isa::detect(), input, inner, output).unwrap();
+        stencil.apply(isa(), input, inner, output).unwrap();
     })
 }
 
@@ -115,8 +112,9 @@ pub fn norm(input: Vec<f64>, options: &Options) -> Job {
         "max" => Norm::Max,
         other => panic!("no norm is called {other}"),
     };
+    let input = Aligned::new(&input);
     Box::new(move |answer| {
         answer.clear();
-        answer.push(norm.of(Isa::detect(), &input));
+        answer.push(norm.of(isa(), &input));
     })
 }
