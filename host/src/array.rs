@@ -41,9 +41,8 @@ impl Array {
     pub fn zeros(shape: impl Into<Vec<usize>>) -> Result<Self> {
         let shape = shape.into();
         let len = Self::checked_len(&shape)?;
-        let mut data = Vec::new();
-        reserve(&mut data, len)?;
-        data.resize(len, 0.0);
+        // Fresh pages are zero already, so the threads that fill them are the first to touch them.
+        let data = bytemuck::try_zeroed_vec(len).map_err(|()| too_large(len))?;
         Ok(Self { shape, data })
     }
 
@@ -107,10 +106,12 @@ impl From<Vec<f64>> for Array {
 
 /// Makes room for `more` elements, or says that memory has run out.
 pub(crate) fn reserve(data: &mut Vec<f64>, more: usize) -> Result<()> {
-    data.try_reserve_exact(more).map_err(|_| {
-        let len = data.len() + more;
-        Error::scope(format_args!(
-            "{len} numbers do not fit in memory; split or thin the data"
-        ))
-    })
+    data.try_reserve_exact(more)
+        .map_err(|_| too_large(data.len() + more))
+}
+
+fn too_large(len: usize) -> Error {
+    Error::scope(format_args!(
+        "{len} numbers do not fit in memory; split or thin the data"
+    ))
 }

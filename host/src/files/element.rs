@@ -3,8 +3,10 @@
 use std::io::{self, Read};
 use std::ops::Range;
 
-/// Bytes converted at a time: a multiple of every element's size that stays in cache.
-const BLOCK: usize = 1 << 16;
+use rayon::prelude::*;
+
+/// Numbers converted at a time, which stay in cache.
+const BLOCK: usize = 1 << 15;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Kind {
@@ -36,15 +38,15 @@ impl Element {
         self.size
     }
 
-    /// Appends the numbers in `bytes`.
-    pub fn convert(self, bytes: &[u8], out: &mut Vec<f64>) {
+    /// Fills `out` with the numbers in `bytes`.
+    pub fn convert(self, bytes: &[u8], out: &mut [f64]) {
         macro_rules! convert {
             ($type:ty, $widen:expr) => {{
-                let words = bytes.as_chunks().0.iter().copied();
+                let pairs = out.iter_mut().zip(bytes.as_chunks().0);
                 if self.big_endian {
-                    out.extend(words.map(<$type>::from_be_bytes).map($widen));
+                    pairs.for_each(|(out, &word)| *out = $widen(<$type>::from_be_bytes(word)));
                 } else {
-                    out.extend(words.map(<$type>::from_le_bytes).map($widen));
+                    pairs.for_each(|(out, &word)| *out = $widen(<$type>::from_le_bytes(word)));
                 }
             }};
         }
@@ -64,16 +66,23 @@ impl Element {
     }
 
     /// Reads the numbers at positions `keep` of a stream.
-    pub fn read(self, input: &mut impl Read, keep: Range<usize>) -> io::Result<Vec<f64>> {
-        let mut values = reserve(keep.len())?;
+    pub fn read(self, input: &mut (impl Read + Send), keep: Range<usize>) -> io::Result<Vec<f64>> {
+        let mut values = zeros(keep.len())?;
         skip(input, keep.start as u64 * self.size as u64)?;
-        let mut block = vec![0; BLOCK.min(keep.len() * self.size)];
-        while values.len() < keep.len() {
-            let bytes = &mut block[..BLOCK.min((keep.len() - values.len()) * self.size)];
-            input.read_exact(bytes)?;
-            self.convert(bytes, &mut values);
+        let mut status = Ok(());
+        let blocks = values.chunks_mut(BLOCK).map_while(|out| {
+            let mut bytes = vec![0; out.len() * self.size];
+            status = input.read_exact(&mut bytes);
+            status.is_ok().then_some((bytes, out))
+        });
+        let convert = |(bytes, out): (Vec<u8>, &mut [f64])| self.convert(&bytes, out);
+        if keep.len() <= BLOCK {
+            blocks.for_each(convert);
+        } else {
+            // Threads take turns to read. Most of the time goes on touching fresh pages of `values`.
+            blocks.par_bridge().for_each(convert);
         }
-        Ok(values)
+        status.map(|()| values)
     }
 }
 
@@ -96,14 +105,23 @@ fn half(bits: u16) -> f64 {
 /// An empty vector with room for `count` items, or an error where `Vec` would abort.
 pub(crate) fn reserve<T>(count: usize) -> io::Result<Vec<T>> {
     let mut items = Vec::new();
-    items.try_reserve_exact(count).map_err(|_| {
-        let mebibytes = count.saturating_mul(size_of::<T>()) >> 20;
-        io::Error::new(
-            io::ErrorKind::OutOfMemory,
-            format!("not enough memory for {mebibytes} MiB"),
-        )
-    })?;
+    items
+        .try_reserve_exact(count)
+        .map_err(|_| out_of_memory::<T>(count))?;
     Ok(items)
+}
+
+/// `count` zeros, whose pages are not touched yet, or an error where `Vec` would abort.
+pub(super) fn zeros(count: usize) -> io::Result<Vec<f64>> {
+    bytemuck::try_zeroed_vec(count).map_err(|()| out_of_memory::<f64>(count))
+}
+
+fn out_of_memory<T>(count: usize) -> io::Error {
+    let mebibytes = count.saturating_mul(size_of::<T>()) >> 20;
+    io::Error::new(
+        io::ErrorKind::OutOfMemory,
+        format!("not enough memory for {mebibytes} MiB"),
+    )
 }
 
 /// Passes over `count` bytes of a stream that cannot seek.

@@ -11,7 +11,7 @@ use std::path::Path;
 use hdf5_pure::{AttrValue, Dataset, Datatype, DatatypeByteOrder, File, FloatingPointType, Group};
 
 use super::arrays::{MAX_DEPTH, MAX_ENTRIES, Reader, Stored, too_many_entries};
-use super::element::{Element, Kind, invalid, reserve};
+use super::element::{Element, Kind, invalid, reserve, zeros};
 use super::entry::{Entry, Packing};
 use super::strided::count;
 
@@ -264,7 +264,7 @@ impl Reader for Hdf5 {
         let rows = keep.start / row..keep.end / row;
         let slab = rows.len().div_ceil(SLABS).max((1 << 16) / row).max(1);
         let slab = slab.next_multiple_of(chunk.first().map_or(1, |&rows| rows.max(1)));
-        let mut values = reserve(keep.len() * parts)?;
+        let mut values = zeros(keep.len() * parts)?;
         // The library aborts where it cannot allocate, so see first that it can.
         reserve::<u8>((slab.min(rows.len()) * row + 3 * count(&chunk)) * parts * element.size())?;
         for start in rows.clone().step_by(slab) {
@@ -275,7 +275,7 @@ impl Reader for Hdf5 {
             if bytes.len() != taken * row * parts * element.size() {
                 return Err(invalid("its data do not fill its shape"));
             }
-            element.convert(&bytes, &mut values);
+            element.convert(&bytes, &mut values[(start - rows.start) * row * parts..]);
         }
         Stored::from_parts(values, parts)
     }

@@ -34,14 +34,14 @@ struct Tag {
 
 /// One variable's bytes, inflated.
 struct Stream<'a> {
-    input: Take<Box<dyn Read + 'a>>,
+    input: Take<Box<dyn Read + Send + 'a>>,
     big_endian: bool,
 }
 
 impl<'a> Stream<'a> {
-    fn new(input: impl Read + 'a, big_endian: bool) -> Self {
+    fn new(input: impl Read + Send + 'a, big_endian: bool) -> Self {
         Self {
-            input: (Box::new(input) as Box<dyn Read>).take(u64::MAX),
+            input: (Box::new(input) as Box<dyn Read + Send>).take(u64::MAX),
             big_endian,
         }
     }

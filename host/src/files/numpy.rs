@@ -113,7 +113,7 @@ impl Header {
     }
 }
 
-fn read_array(input: &mut impl Read, keep: Range<usize>) -> io::Result<Stored> {
+fn read_array(input: &mut (impl Read + Send), keep: Range<usize>) -> io::Result<Stored> {
     let header = Header::read(input)?;
     let (element, parts) = header.element().map_err(invalid)?;
     let values = element.read(input, keep.start * parts..keep.end * parts)?;
