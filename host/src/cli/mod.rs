@@ -70,11 +70,11 @@ enum Command {
 }
 
 fn run(cli: Cli) -> Result<ExitCode> {
-    if let Some(threads) = cli.threads {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.get().into());
-        pool.build_global()
-            .map_err(|error| Error::scope(error).at("--threads"))?;
-    }
+    // This thread writes while the others compute, so it counts as one of them.
+    let pool = rayon::ThreadPoolBuilder::new().use_current_thread();
+    pool.num_threads(cli.threads.map_or(0, |threads| threads.get().into()))
+        .build_global()
+        .map_err(|error| Error::scope(error).at("--threads"))?;
     progress::show_on_terminal();
     match cli.command {
         Command::Apply(args) => apply::run(args),
