@@ -4,6 +4,7 @@
 
 pub(crate) mod archive;
 mod arrays;
+mod blocks;
 mod element;
 mod entry;
 mod hdf5;
@@ -18,6 +19,7 @@ use std::path::Path;
 
 pub use archive::ToNpz;
 pub use arrays::{ArrayFile, MAX_DEPTH, MAX_ENTRIES};
+pub(crate) use blocks::write_blocks;
 pub use entry::{Entry, Packing, Samples};
 pub use table::{MAX_ROW_BYTES, Row, Table};
 pub(crate) use table::{bare_name, parse_number};

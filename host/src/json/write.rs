@@ -3,9 +3,8 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use rayon::prelude::*;
-
 use super::{Map, Value, number};
+use crate::files::write_blocks;
 use crate::{Array, Result, output};
 
 /// Anything that can be written as compact, strict JSON.
@@ -113,8 +112,6 @@ pub(crate) struct Nested<'a, T>(pub &'a [usize], pub &'a [T]);
 
 /// Elements that a thread formats at a time.
 const BLOCK: usize = 1 << 13;
-/// Blocks held in memory at once.
-const BLOCKS: usize = 16;
 
 impl<T: Element> Nested<'_, T> {
     /// Formats the block at `start`. Each element is followed by the brackets
@@ -161,19 +158,12 @@ impl<T: Element> ToJson for Nested<'_, T> {
                 .write_json(out);
         }
         out.write_all(&b"[".repeat(shape.len()))?;
-        let mut texts = vec![Vec::new(); BLOCKS];
-        for first in (0..data.len()).step_by(BLOCK * BLOCKS) {
-            texts.truncate((data.len() - first).div_ceil(BLOCK));
-            match &mut texts[..] {
-                // Small arrays do not wake the thread pool.
-                [text] => self.format(first, text),
-                texts => texts
-                    .par_iter_mut()
-                    .enumerate()
-                    .for_each(|(i, text)| self.format(first + i * BLOCK, text)),
-            }
-            texts.iter().try_for_each(|text| out.write_all(text))?;
-        }
-        Ok(())
+        let format = |block, text: &mut Vec<u8>| {
+            self.format(block * BLOCK, text);
+            Ok(())
+        };
+        write_blocks(data.len().div_ceil(BLOCK), BLOCK, format, |text| {
+            out.write_all(text)
+        })
     }
 }
