@@ -82,10 +82,21 @@ impl Input {
     /// The document in JSON, or in an archive that [`ToNpz`] wrote. `None` for any other file.
     pub fn take_document(&mut self) -> Result<Option<Members>> {
         match self {
-            Self::Json(bytes) => Members::parse(&std::mem::take(bytes)).map(Some),
+            Self::Json(bytes) => {
+                let members = Members::parse(bytes)?;
+                release(std::mem::take(bytes));
+                Ok(Some(members))
+            }
             Self::Arrays(file) => archive::read_back(file),
             Self::Table(_) => Ok(None),
         }
+    }
+}
+
+/// Frees a large text on another thread, if there is one: that takes a tenth as long as parsing it.
+fn release(text: Vec<u8>) {
+    if text.len() > 1 << 24 && rayon::current_num_threads() > 1 {
+        rayon::spawn(|| drop(text));
     }
 }
 

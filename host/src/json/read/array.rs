@@ -2,9 +2,9 @@
 
 use std::fmt::Display;
 
-use jiter::Peek;
+use jiter::{Jiter, JiterResult, Peek};
 
-use super::{Fault, MAX_DEPTH, Reader, Step, too_deep};
+use super::{Fault, MAX_DEPTH, Reader, Step, chunks, too_deep};
 use crate::array::reserve;
 use crate::json::{brief, non_finite};
 use crate::{Array, Error};
@@ -21,6 +21,10 @@ struct Growing {
 impl Reader<'_> {
     pub(super) fn array(&mut self, peek: Peek, place: &str) -> Step<Array> {
         let is_mask = place.ends_with("mask");
+        if let Some((array, len)) = chunks::read(self.rest(), is_mask) {
+            self.skip(len);
+            return Ok(array);
+        }
         let mut array = Growing {
             is_mask,
             ..Growing::default()
@@ -67,11 +71,9 @@ impl Reader<'_> {
         if depth != array.shape.len() {
             return Err(ragged("a single value", "a list"));
         }
-        let x = match peek {
-            _ if peek.is_num() => self.jiter.known_float(peek)?,
-            Peek::Null => self.jiter.known_null().map(|()| f64::NAN)?,
-            Peek::True | Peek::False if array.is_mask => self.jiter.known_bool(peek)?.into(),
-            _ => self.unusual_element(peek)?,
+        let x = match plain_element(&mut self.jiter, peek, array.is_mask)? {
+            Some(x) => x,
+            None => self.unusual_element(peek)?,
         };
         let len = array.data.len();
         if len == array.data.capacity() {
@@ -89,6 +91,21 @@ impl Reader<'_> {
             || Error::schema(format_args!("expected a number, found {}", brief(&found))).into();
         found.as_str().and_then(non_finite).ok_or_else(error)
     }
+}
+
+/// A number, `null` or a mask's flag. Anything else is left unread.
+#[inline(always)]
+pub(super) fn plain_element(
+    jiter: &mut Jiter,
+    peek: Peek,
+    is_mask: bool,
+) -> JiterResult<Option<f64>> {
+    Ok(Some(match peek {
+        _ if peek.is_num() => jiter.known_float(peek)?,
+        Peek::Null => jiter.known_null().map(|()| f64::NAN)?,
+        Peek::True | Peek::False if is_mask => jiter.known_bool(peek)?.into(),
+        _ => return Ok(None),
+    }))
 }
 
 #[cold]

@@ -1,14 +1,18 @@
 //! Reading. Large arrays go straight into flat vectors, never through a tree.
 
 mod array;
+mod chunks;
+mod file;
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt::Display;
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
-use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, NumberFloat, Peek};
+use encoding_rs::Encoding;
+use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, LinePosition, NumberFloat, Peek};
+
+pub use file::{MAX_FILE_BYTES, read_bytes};
 
 use super::{Map, Value, number, shorten};
 use crate::error::{At, ensure};
@@ -16,8 +20,6 @@ use crate::{Array, Error, Result};
 
 /// The deepest nesting of lists and objects that is read.
 pub const MAX_DEPTH: usize = 100;
-/// The largest JSON file that is read.
-pub const MAX_FILE_BYTES: u64 = 16 << 30;
 
 /// Arrays by their dotted place, such as `derivatives.u_x`.
 pub(crate) type Arrays = BTreeMap<String, Array>;
@@ -32,32 +34,30 @@ pub fn read(path: impl AsRef<Path>) -> Result<Value> {
     parse(&read_bytes(&path)?).at(path.as_ref().display())
 }
 
-/// A file's content, refused past [`MAX_FILE_BYTES`].
-pub fn read_bytes(path: impl AsRef<Path>) -> Result<Vec<u8>> {
-    let attempt = || {
-        let file = File::open(&path)?;
-        let size = file.metadata()?.len();
-        ensure!(
-            size <= MAX_FILE_BYTES,
-            scope,
-            "JSON is limited to 16 GiB; split the data"
-        );
-        let mut bytes = Vec::new();
-        bytes
-            .try_reserve_exact(size as usize)
-            .map_err(std::io::Error::from)?;
-        file.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
-        Ok(bytes)
-    };
-    attempt().at(format_args!("cannot read {}", path.as_ref().display()))
-}
-
 /// Like [`parse`], but a list whose place passes `is_array` is set aside as an
 /// [`Array`], and leaves an empty list in the tree.
 pub(crate) fn parse_with_arrays(
     bytes: &[u8],
     is_array: fn(&str) -> bool,
 ) -> Result<(Value, Arrays)> {
+    // Text that parses is UTF-8, so without a byte-order mark only a failure needs the check.
+    let decoded = Encoding::for_bom(bytes)
+        .map(|_| decode(bytes))
+        .transpose()?;
+    let mut reader = Reader::new(decoded.as_deref().map_or(bytes, str::as_bytes), is_array);
+    let mut document = || {
+        let peek = reader.jiter.peek()?;
+        let value = reader.value(peek, "", 0)?;
+        reader.jiter.finish()?;
+        Ok(value)
+    };
+    match document() {
+        Ok(value) => Ok((value, reader.arrays)),
+        Err(fault) => decode(bytes).and(Err(reader.explain(fault))),
+    }
+}
+
+fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
     ensure!(
         !malformed,
@@ -69,15 +69,7 @@ pub(crate) fn parse_with_arrays(
         schema,
         "the file is empty; expected a JSON object"
     );
-    let mut reader = Reader::new(text.as_bytes(), is_array);
-    let mut document = || {
-        let peek = reader.jiter.peek()?;
-        let value = reader.value(peek, "", 0)?;
-        reader.jiter.finish()?;
-        Ok(value)
-    };
-    let value = document().map_err(|fault| reader.explain(fault))?;
-    Ok((value, reader.arrays))
+    Ok(text)
 }
 
 /// The array in a tree's `value`, whose place is `place`.
@@ -128,26 +120,41 @@ impl Fault {
 }
 
 struct Reader<'a> {
+    text: &'a [u8],
+    /// Where in `text` the input of `jiter` starts.
+    offset: usize,
     jiter: Jiter<'a>,
     is_array: fn(&str) -> bool,
     arrays: Arrays,
 }
 
 impl<'a> Reader<'a> {
-    fn new(bytes: &'a [u8], is_array: fn(&str) -> bool) -> Self {
-        let jiter = Jiter::new(bytes).with_allow_inf_nan();
+    fn new(text: &'a [u8], is_array: fn(&str) -> bool) -> Self {
         Self {
-            jiter,
+            text,
+            offset: 0,
+            jiter: tokens(text),
             is_array,
             arrays: Arrays::new(),
         }
+    }
+
+    /// The text that has not been read.
+    fn rest(&self) -> &'a [u8] {
+        &self.text[self.offset + self.jiter.current_index()..]
+    }
+
+    /// Passes over `len` bytes. A `Jiter` cannot seek, but keeps no state between values.
+    fn skip(&mut self, len: usize) {
+        self.offset += self.jiter.current_index() + len;
+        self.jiter = tokens(&self.text[self.offset..]);
     }
 
     fn explain(&self, fault: Fault) -> Error {
         match *fault.0 {
             Cause::Content { error, place } => error.at(shorten(place.trim_start_matches('.'))),
             Cause::Syntax(error) => {
-                let position = error.get_position(&self.jiter);
+                let position = LinePosition::find(self.text, self.offset + error.index);
                 let advice = match &error.error_type {
                     JiterErrorType::JsonError(JsonErrorType::TrailingCharacters) => {
                         "a file holds one JSON value"
@@ -210,6 +217,10 @@ impl<'a> Reader<'a> {
         }
         Ok(map)
     }
+}
+
+fn tokens(text: &[u8]) -> Jiter<'_> {
+    Jiter::new(text).with_allow_inf_nan()
 }
 
 /// Integers keep every digit, however many. Other numbers become `f64`.
