@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use liegauge::derivatives::{Scheme, default_names, derive};
+use liegauge::derivatives::{Derivation, Scheme, default_names};
 use liegauge::kernel::norm::{Accumulator, Norm};
+use liegauge::objects::DerivativeParts;
 use liegauge::{Result, isa};
 
-use super::Output;
 use super::equation::SchemeArgs;
 use super::field::FieldArgs;
+use super::{Output, Page};
 
 /// Differentiate a field
 #[derive(clap::Args)]
@@ -38,28 +39,42 @@ pub fn run(args: Args) -> Result<ExitCode> {
     } else {
         args.wrt
     };
-    let batch = derive(&field, &names, args.scheme.or(Scheme::default()))?;
-    args.output.emit_arrays(&batch, |page| {
-        page.facts([
-            ("backend", batch.backend.name()),
-            ("edges", &batch.boundary_assumptions),
-        ]);
-        let samples = (field.values.data().len() / field.var_names.len()) as u64;
-        let rows = batch.derivatives.iter().map(|(name, array)| {
-            let [largest, rms] = [Norm::Max, Norm::Rms].map(|norm| {
-                let mut total = Accumulator::new(norm);
-                total.add(isa(), array.data());
-                total
-            });
-            let missing = (samples - rms.count()).to_string();
-            [
-                name.clone(),
-                format!("{:.3e}", largest.value()),
-                format!("{:.3e}", rms.value()),
-                missing,
-            ]
-        });
-        page.table(&["derivative", "largest", "rms", "missing"], rows);
-    })?;
+    let plan = Derivation::new(&field, &names, args.scheme.or(Scheme::default()))?;
+    let outline = plan.outline();
+    let samples = (field.values.data().len() / field.var_names.len()) as u64;
+    let mut totals = vec![[Norm::Max, Norm::Rms].map(Accumulator::new); outline.derivatives.len()];
+    let add = |totals: &mut [Accumulator; 2], values: &[f64]| {
+        totals.iter_mut().for_each(|total| total.add(isa(), values));
+    };
+    if let Some(path) = args.output.lone_archive() {
+        plan.write_npz(path, |index, values| add(&mut totals[index], values))?;
+        args.output
+            .summarise(|page| describe(page, outline, &totals, samples))?;
+    } else {
+        let batch = plan.to_batch()?;
+        args.output.emit_arrays(&batch, |page| {
+            for (totals, (_, array)) in totals.iter_mut().zip(&batch.derivatives) {
+                add(totals, array.data());
+            }
+            describe(page, outline, &totals, samples);
+        })?;
+    }
     Ok(ExitCode::SUCCESS)
+}
+
+fn describe(page: &mut Page, outline: &DerivativeParts, totals: &[[Accumulator; 2]], samples: u64) {
+    page.facts([
+        ("backend", outline.backend.name()),
+        ("edges", &outline.boundary_assumptions),
+    ]);
+    let rows = outline.derivatives.iter().zip(totals);
+    let rows = rows.map(|((name, _), [largest, rms])| {
+        [
+            name.clone(),
+            format!("{:.3e}", largest.value()),
+            format!("{:.3e}", rms.value()),
+            (samples - rms.count()).to_string(),
+        ]
+    });
+    page.table(&["derivative", "largest", "rms", "missing"], rows);
 }

@@ -31,6 +31,11 @@ impl Output {
         self.json || (self.output.is_some() && self.file().is_none())
     }
 
+    /// The `.npz` file to write, if nothing but a summary is wanted beside it.
+    pub fn lone_archive(&self) -> Option<&Path> {
+        (self.file()).filter(|path| is_archive(path) && !self.json && !output::is_stream(path))
+    }
+
     /// Writes `result` where the flags say. `summary` describes it for a person.
     pub fn emit(&self, result: &impl ToJson, summary: impl FnOnce(&mut Page)) -> Result<()> {
         self.emit_with(result, |path| save_json(result, path), summary)
@@ -42,9 +47,12 @@ impl Output {
         result: &(impl ToJson + ToNpz),
         summary: impl FnOnce(&mut Page),
     ) -> Result<()> {
-        let save = |path: &Path| match &*output::extension(path) {
-            "npz" => result.write_npz(path),
-            _ => save_json(result, path),
+        let save = |path: &Path| {
+            if is_archive(path) {
+                result.write_npz(path)
+            } else {
+                save_json(result, path)
+            }
         };
         self.emit_with(result, save, summary)
     }
@@ -56,8 +64,7 @@ impl Output {
         save: impl FnOnce(&Path) -> Result<()>,
         summary: impl FnOnce(&mut Page),
     ) -> Result<()> {
-        let file = self.file();
-        if let Some(path) = file {
+        if let Some(path) = self.file() {
             save(path)?;
             // It may be standard output itself, where more text would spoil the result.
             if output::is_stream(path) {
@@ -67,13 +74,22 @@ impl Output {
         if self.prints_json() {
             return print(|out| result.write_json(out).and_then(|()| out.write_all(b"\n")));
         }
+        self.summarise(summary)
+    }
+
+    /// Prints `summary`, and names the file that has been written.
+    pub fn summarise(&self, summary: impl FnOnce(&mut Page)) -> Result<()> {
         let mut page = Page::default();
         summary(&mut page);
-        if let Some(path) = file {
+        if let Some(path) = self.file() {
             page.line(format_args!("Wrote {}", path.display()));
         }
         page.print()
     }
+}
+
+fn is_archive(path: &Path) -> bool {
+    output::extension(path) == "npz"
 }
 
 fn save_json(result: &impl ToJson, path: &Path) -> Result<()> {

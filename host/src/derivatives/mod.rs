@@ -1,26 +1,28 @@
 //! Derivatives of sampled fields, by FFT, by stencils or in the weak form.
 //!
-//! [`derive()`] returns whole arrays. [`Sampler`] evaluates formulas of derivatives without
-//! storing them. A result that touches a missing sample is missing.
+//! [`derive()`] returns whole arrays, and a [`Derivation`] can write them as they come.
+//! [`Sampler`] evaluates formulas of derivatives without storing them. A result that touches a
+//! missing sample is missing.
 
 mod correlation;
+mod derivation;
 mod operators;
 mod pieces;
 mod sampler;
 mod scheme;
 mod windows;
 
+pub use derivation::Derivation;
 pub use pieces::Piece;
 pub use sampler::Sampler;
 pub use scheme::Scheme;
 
 use crate::error::ensure;
 use crate::json::{Map, Value, number, object};
-use crate::kernel::NAN;
 use crate::kernel::grid::MAX_AXES;
 use crate::kernel::program::Input;
-use crate::objects::{Backend, DerivativeBatch, DerivativeParts, FieldBatch};
-use crate::{Array, Error, Result};
+use crate::objects::{Backend, DerivativeBatch, FieldBatch};
+use crate::{Error, Result};
 use operators::Method;
 
 /// The derivatives with the given `names`, such as `u_t` or `v_xxy`, each of `field`'s shape.
@@ -32,69 +34,7 @@ pub fn derive(
     names: &[impl AsRef<str>],
     scheme: Scheme,
 ) -> Result<DerivativeBatch> {
-    let mut wanted: Vec<(&str, Input)> = Vec::new();
-    for name in names.iter().map(|name| name.as_ref().trim()) {
-        if wanted.iter().all(|&(other, _)| other != name) {
-            wanted.push((name, parse_name(field, name)?));
-        }
-    }
-    ensure!(
-        !wanted.is_empty(),
-        schema,
-        "no derivative is named; ask for one, such as u_x"
-    );
-    let inputs: Vec<Input> = wanted.iter().map(|&(_, input)| input).collect();
-    let sampler = Sampler::new(field, &inputs, scheme)?.dense()?;
-
-    let fields = field.var_names.len();
-    let mut arrays = Vec::new();
-    for _ in &inputs {
-        let mut array = Array::zeros(field.values.shape())?;
-        array.data_mut().fill(NAN);
-        arrays.push(array);
-    }
-    let (mut planes, places) = (Vec::new(), window_places(&sampler));
-    for index in 0..field.batch_len() {
-        sampler.sample(
-            &field.trajectory(index)?,
-            inputs.len(),
-            &mut planes,
-            |input, piece, out| {
-                out.copy_from_slice(piece.input(input));
-                Ok(())
-            },
-        )?;
-        for ((array, plane), input) in arrays
-            .iter_mut()
-            .zip(planes.chunks(sampler.plane_len()))
-            .zip(&inputs)
-        {
-            let start = index * sampler.grid().points() * fields + input.field().unwrap_or(0);
-            let entry = &mut array.data_mut()[start..];
-            match &places {
-                Some(places) => places
-                    .iter()
-                    .zip(plane)
-                    .for_each(|(place, &value)| entry[place * fields] = value),
-                None => entry
-                    .iter_mut()
-                    .step_by(fields)
-                    .zip(plane)
-                    .for_each(|(to, &value)| *to = value),
-            }
-        }
-    }
-    DerivativeBatch::new(DerivativeParts {
-        derivatives: wanted
-            .iter()
-            .map(|&(name, _)| name.into())
-            .zip(arrays)
-            .collect(),
-        backend: sampler.backend(),
-        config: config(&sampler),
-        boundary_assumptions: boundary_assumptions(&sampler),
-        diagnostics: diagnostics(&sampler),
-    })
+    Derivation::new(field, names, scheme)?.to_batch()
 }
 
 /// Each field's first derivative on every axis and second on every space axis, as far as the
@@ -142,17 +82,6 @@ pub(crate) fn parse_name(field: &FieldBatch, name: &str) -> Result<Input> {
             axes.join(", ")
         ))
     })
-}
-
-/// The point of the grid at the centre of each window.
-fn window_places(sampler: &Sampler) -> Option<Vec<usize>> {
-    let mut places = vec![0];
-    for (windows, axis) in sampler.layout()?.axes().iter().zip(sampler.grid().axes()) {
-        let centres = windows::centres(windows, axis);
-        let row = |&place: &usize| centres.iter().map(move |centre| place * axis.len + centre);
-        places = places.iter().flat_map(row).collect();
-    }
-    Some(places)
 }
 
 /// The method on each axis that is differentiated.

@@ -10,7 +10,7 @@ use super::arrays::ArrayFile;
 use super::numpy::{DESCRIPTION, MAGIC};
 use crate::error::At;
 use crate::json::{self, Map, ToJson, Value, json, object};
-use crate::objects::{DerivativeBatch, FieldBatch, Members, ResidualBatch};
+use crate::objects::{DerivativeBatch, DerivativeParts, FieldBatch, Members, ResidualBatch};
 use crate::{Array, Error, Result, kernel, output};
 
 /// The key of the description that gives each array's place in it.
@@ -54,19 +54,38 @@ impl ToNpz for FieldBatch {
 
 impl ToNpz for DerivativeBatch {
     fn write_npz(&self, path: &Path) -> Result<()> {
-        let description = object! {
-            "derivatives": placeholders(self.derivatives.iter().map(|(name, _)| name)),
-            "backend": self.backend,
-            "config": self.config,
-            "boundary_assumptions": self.boundary_assumptions,
-            "diagnostics": self.diagnostics,
-        };
-        let members = self
-            .derivatives
-            .iter()
-            .map(|(name, array)| Member::of(format!("derivatives.{name}"), array));
-        write(path, description, members)
+        let shape = self.derivatives[0].1.shape();
+        let arrays = self.derivatives.iter();
+        write_derivatives(
+            path,
+            self,
+            shape,
+            arrays.map(|(_, array)| Data::Numbers(array.data())),
+        )
     }
+}
+
+/// Writes `parts`, with `data` of this `shape` in place of their arrays.
+pub(crate) fn write_derivatives<'a>(
+    path: &Path,
+    parts: &DerivativeParts,
+    shape: &[usize],
+    data: impl Iterator<Item = Data<'a>>,
+) -> Result<()> {
+    let names = || parts.derivatives.iter().map(|(name, _)| name);
+    let description = object! {
+        "derivatives": placeholders(names()),
+        "backend": parts.backend,
+        "config": parts.config,
+        "boundary_assumptions": parts.boundary_assumptions,
+        "diagnostics": parts.diagnostics,
+    };
+    let members = names().zip(data).map(|(name, data)| Member {
+        place: format!("derivatives.{name}"),
+        shape: shape.to_vec(),
+        data,
+    });
+    write(path, description, members)
 }
 
 impl ToNpz for ResidualBatch {
@@ -89,8 +108,13 @@ fn placeholders(keys: impl Iterator<Item = impl ToString>) -> Map {
     keys.map(|key| (key.to_string(), json!([]))).collect()
 }
 
+/// Takes an array's numbers, a run at a time.
+type Sink<'a> = &'a mut dyn FnMut(&[f64]) -> Result<()>;
+
 pub(crate) enum Data<'a> {
     Numbers(&'a [f64]),
+    /// Numbers that are computed as they are written.
+    Stream(Box<dyn FnOnce(Sink) -> Result<()> + 'a>),
     Flags(&'a [bool]),
     Codes(&'a [u8]),
 }
@@ -111,10 +135,9 @@ impl<'a> Member<'a> {
         }
     }
 
-    fn write_npy(&self, out: &mut impl Write) -> io::Result<()> {
-        const BLOCK: usize = 1 << 14;
+    fn write_npy(self, out: &mut impl Write) -> Result<()> {
         let descr = match self.data {
-            Data::Numbers(_) => "<f8",
+            Data::Numbers(_) | Data::Stream(_) => "<f8",
             Data::Flags(_) => "|b1",
             Data::Codes(_) => "|u1",
         };
@@ -126,19 +149,26 @@ impl<'a> Member<'a> {
         out.write_all(&[MAGIC, &[1, 0], &(width as u16 + 1).to_le_bytes()].concat())?;
         writeln!(out, "{header:width$}")?;
         match self.data {
-            Data::Numbers(values) => values.chunks(BLOCK).try_for_each(|block| {
-                let words: Vec<_> = block
-                    .iter()
-                    .map(|&value| kernel::canonical(value).to_le_bytes())
-                    .collect();
-                out.write_all(words.as_flattened())
-            }),
-            Data::Codes(codes) => out.write_all(codes),
-            Data::Flags(flags) => flags.chunks(BLOCK).try_for_each(|block| {
-                out.write_all(&block.iter().map(|&flag| u8::from(flag)).collect::<Vec<_>>())
-            }),
+            Data::Numbers(values) => write_numbers(out, values),
+            Data::Stream(produce) => produce(&mut |values| write_numbers(out, values)),
+            Data::Codes(codes) => Ok(out.write_all(codes)?),
+            Data::Flags(flags) => Ok(out.write_all(bytemuck::cast_slice(flags))?),
         }
     }
+}
+
+fn write_numbers(out: &mut impl Write, values: &[f64]) -> Result<()> {
+    // A block stays in cache from the search for NaN to the checksum and the write.
+    for block in values.chunks(1 << 14) {
+        let has_nan = block.iter().fold(false, |found, x| found | x.is_nan());
+        if has_nan || cfg!(target_endian = "big") {
+            let words = block.iter().map(|&x| kernel::canonical(x).to_le_bytes());
+            out.write_all(Vec::from_iter(words).as_flattened())?;
+        } else {
+            out.write_all(bytemuck::cast_slice(block))?;
+        }
+    }
+    Ok(())
 }
 
 pub(crate) fn write<'a>(
@@ -162,8 +192,8 @@ pub(crate) fn write<'a>(
             archive
                 .start_file(format!("{name}.npy"), options)
                 .map_err(io::Error::from)?;
-            member.write_npy(&mut archive)?;
             places.insert(name.into(), json!(member.place));
+            member.write_npy(&mut archive)?;
         }
         description.extend(object! {"schema_version": "0.1", PLACES: places});
         archive
