@@ -13,6 +13,7 @@ mod firmware;
 mod generate;
 mod import;
 mod json;
+mod large;
 mod manual;
 mod objects;
 mod output;

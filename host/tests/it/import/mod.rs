@@ -92,7 +92,7 @@ fn line_table(points: impl IntoIterator<Item = (f64, f64)>) -> String {
 }
 
 /// The start of an NPY file.
-fn npy_header(descr: &str, shape: &str) -> Vec<u8> {
+pub fn npy_header(descr: &str, shape: &str) -> Vec<u8> {
     let text = format!("{{'descr': '{descr}', 'fortran_order': False, 'shape': ({shape}), }}\n");
     [
         b"\x93NUMPY\x01\0",
