@@ -43,6 +43,8 @@ class Run:
 
 
 def run(args: list[str], threads: int = CORES) -> Run:
+    # Or every run but the first would also pay for freeing the last one's file.
+    Path(args[-1]).unlink(missing_ok=True)
     start = time.perf_counter()
     # GNU time is a small parent: a child of this process would report Python's memory as its own.
     done = subprocess.run(
