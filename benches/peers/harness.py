@@ -22,11 +22,6 @@ BUDGET_SECONDS = 0.05
 SAMPLE_SECONDS = 2e-4
 RELEASE = Path(os.environ["LIEGAUGE_RELEASE"])
 
-# NumPy is several times slower when glibc returns each large temporary to the system.
-M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3
-ctypes.CDLL(None).mallopt(M_TRIM_THRESHOLD, 1 << 30)
-ctypes.CDLL(None).mallopt(M_MMAP_THRESHOLD, 1 << 25)
-
 
 @dataclass
 class Row:

@@ -36,8 +36,7 @@ pub(super) fn differentiate(
             loops::combine(isa, stencil, Place::Central, rows, interior);
         }
         if !stencil.periodic {
-            let isa = isa.at_most(input.len() / len.max(1));
-            dispatch!(isa, |zero| mend_ends(zero, stencil, input, output))?;
+            mend_ends(isa, stencil, input, output)?;
         } else if !slides {
             mend_seams(stencil, input, output)?;
         }
@@ -143,8 +142,14 @@ fn mend_seams(stencil: &Stencil, input: &[f64], output: &mut [f64]) -> Option<()
 }
 
 /// Writes the first and last `reach` points of each bounded line, one line a lane.
+#[inline(never)] // Its window stays off the stack of the other steps.
+fn mend_ends(isa: Isa, stencil: &Stencil, input: &[f64], output: &mut [f64]) -> Option<()> {
+    let isa = isa.at_most(input.len().checked_div(stencil.len)?);
+    dispatch!(isa, |zero| mend_ends_on(zero, stencil, input, output))
+}
+
 #[inline(always)]
-fn mend_ends<L: Lanes>(
+fn mend_ends_on<L: Lanes>(
     zero: L,
     stencil: &Stencil,
     input: &[f64],

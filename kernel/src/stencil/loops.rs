@@ -6,7 +6,7 @@ use crate::Isa;
 use crate::lanes::{CACHE_LINE, Lanes, Mask, TUNED, canonicalize, dispatch, skew};
 
 /// Vectors a step.
-const UNROLL: usize = if TUNED { 4 } else { 1 };
+const UNROLL: usize = 4;
 
 /// The results that [`combine_stack`] makes from each set of loads.
 pub(super) const STACK: usize = 4;
@@ -49,7 +49,7 @@ pub(super) fn combine(
     rows: Rows<'_>,
     output: &mut [f64],
 ) {
-    let nan = if output.len() >= UNROLL * isa.width() {
+    let nan = if TUNED && output.len() >= UNROLL * isa.width() {
         dispatch!(isa, |zero| combine_lanes::<_, UNROLL>(
             zero, stencil, place, rows, output
         ))
@@ -79,7 +79,9 @@ fn combine_lanes<L: Lanes, const N: usize>(
             for $k in 0..$count {
                 *window.get_mut($k)? = rows.get($tap, len)?;
             }
-            for at in steps(window[0], N * L::WIDTH)? {
+            let mut steps = Steps::over(window[0], N * L::WIDTH)?;
+            loop {
+                let at = steps.at;
                 let results = $formula::<L, N>(
                     $($argument,)*
                     #[inline(always)]
@@ -87,14 +89,16 @@ fn combine_lanes<L: Lanes, const N: usize>(
                 )?;
                 L::store_many(results, output, at)?;
                 nan = nan | L::any_nan(results)?;
+                if !steps.advance() {
+                    break Some(nan.any());
+                }
             }
-            Some(nan.any())
         }};
     }
-    let (weights, taps) = (stencil.central, stencil.end_taps);
+    let taps = stencil.end_taps;
     match place {
         Place::Central => with_shape!(L, stencil, |reach, odd| {
-            fill!(2 * reach + 1, |k| k, central(&weights, reach, odd))
+            fill!(2 * reach + 1, |k| k, central(&stencil.central, reach, odd))
         }),
         Place::End { depth, last } => fill!(
             taps,
@@ -135,7 +139,9 @@ fn stack_lanes<L: Lanes>(
         for k in 0..2 * reach + STACK {
             *window.get_mut(k)? = rows.get(k, len)?;
         }
-        for at in steps(window[0], L::WIDTH)? {
+        let mut steps = Steps::over(window[0], L::WIDTH)?;
+        loop {
+            let at = steps.at;
             let results = central(
                 &weights,
                 reach,
@@ -153,24 +159,45 @@ fn stack_lanes<L: Lanes>(
                 result.store_at(outputs.get_mut(i)?, at)?;
             }
             nan = nan | L::any_nan(results)?;
+            if !steps.advance() {
+                break Some(nan.any());
+            }
         }
-        Some(nan.any())
     })
 }
 
-/// Where steps of `size` values start that cover `row`. The first and last may overlap their
-/// neighbours, so that the others are aligned.
-#[inline(always)]
-fn steps(row: &[f64], size: usize) -> Option<impl Iterator<Item = usize> + use<>> {
-    let last = row.len().checked_sub(size)?;
-    let (mut current, mut next) = (Some(0), size - skew(row, size.min(CACHE_LINE)));
-    Some(core::iter::from_fn(
-        #[inline(always)]
-        move || {
-            let at = current?;
-            current = (at < last).then_some(next.min(last));
-            next += size;
-            Some(at)
-        },
-    ))
+/// Steps of one size that cover a row. The first and last may overlap their neighbours, so that
+/// the others are aligned in that row: there are more loads than stores.
+struct Steps {
+    at: usize,
+    next: usize,
+    last: usize,
+    size: usize,
+}
+
+impl Steps {
+    #[inline(always)]
+    fn over(row: &[f64], size: usize) -> Option<Self> {
+        Some(Self {
+            at: 0,
+            next: size - skew(row, size.min(CACHE_LINE)),
+            last: row.len().checked_sub(size)?,
+            size,
+        })
+    }
+
+    /// Takes a step, unless this one was the last.
+    #[inline(always)]
+    fn advance(&mut self) -> bool {
+        if self.size == 1 {
+            self.at += 1;
+            return self.at <= self.last;
+        }
+        if self.at == self.last {
+            return false;
+        }
+        self.at = self.next.min(self.last);
+        self.next += self.size;
+        true
+    }
 }

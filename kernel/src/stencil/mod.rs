@@ -15,6 +15,7 @@
 //! # Ok::<(), liegauge_kernel::Error>(())
 //! ```
 
+mod across;
 mod formula;
 mod lines;
 mod loops;
@@ -24,7 +25,7 @@ use core::ops::Range;
 
 use crate::grid::Axis;
 use crate::{Error, Isa, Result};
-use loops::{Rows, STACK};
+use loops::Rows;
 use weights::weight;
 
 /// The highest derivative order.
@@ -35,12 +36,6 @@ pub const MAX_ACCURACY: usize = 8;
 pub const MAX_TAPS: usize = MAX_ORDER + MAX_ACCURACY;
 
 const MAX_REACH: usize = reach(MAX_ORDER, MAX_ACCURACY);
-/// Rows this long are worth the set-up of a stack.
-const STACKED_ROW: usize = 64;
-/// Rows of more than `LONG_ROW` samples are taken `TILE` columns at a time, so that each stays in
-/// cache until its last use.
-const LONG_ROW: usize = 8192;
-const TILE: usize = 512;
 
 /// How many points a central stencil reads on each side.
 pub const fn reach(order: usize, accuracy: usize) -> usize {
@@ -178,61 +173,7 @@ impl Stencil {
         {
             return Err(Error::Length);
         }
-        // A stack saves loads, which bind wide stencils and rows that leave the first-level cache,
-        // and it saves set-ups where many rows wrap.
-        let stacks = isa.width() > 1
-            && inner >= STACKED_ROW
-            && self.len >= 2 * self.reach + STACK
-            && (self.reach > 2 || self.reach == 2 && (inner > TILE || self.len < 8 * STACK));
-        let is_tiled = stacks && inner > LONG_ROW && range.len() > STACK;
-        let tile = if is_tiled { TILE } else { inner };
-        let mut column = 0;
-        while column < inner {
-            let columns = column..inner.min(column + tile);
-            let stacks = stacks && columns.len() >= STACKED_ROW;
-            self.apply_tile(isa, input, inner, [range.clone(), columns], stacks, output)
-                .ok_or(Error::Length)?;
-            column += tile;
-        }
-        Ok(())
-    }
-
-    /// [`apply_range`](Self::apply_range) on some columns.
-    #[inline(always)]
-    fn apply_tile(
-        &self,
-        isa: Isa,
-        input: &[f64],
-        inner: usize,
-        [range, columns]: [Range<usize>; 2],
-        stacks: bool,
-        mut output: &mut [f64],
-    ) -> Option<()> {
-        let margin = if self.periodic { 0 } else { self.reach };
-        let interior = self.reach..range.end.min(self.len - self.reach);
-        let mut index = range.start;
-        while index < range.end {
-            let rows = Rows::Strided {
-                values: input,
-                first: self.taps(index).next()? * inner + columns.start,
-                stride: inner,
-            };
-            let mut next = |count: usize| {
-                let part = output.split_off_mut(..count * inner)?;
-                part.get_mut(columns.start..(count - 1) * inner + columns.end)
-            };
-            if stacks && index >= margin && index + STACK <= range.end.min(self.len - margin) {
-                loops::combine_stack(isa, self, rows, [next(1)?, next(1)?, next(1)?, next(1)?]);
-                index += STACK;
-            } else {
-                // Whole rows that do not wrap are one run.
-                let is_run = columns.len() == inner && interior.contains(&index);
-                let count = if is_run { interior.end - index } else { 1 };
-                loops::combine(isa, self, self.place(index), rows, next(count)?);
-                index += count;
-            }
-        }
-        Some(())
+        across::differentiate(isa, self, input, inner, range, output).ok_or(Error::Length)
     }
 
     /// The derivative at `index` from rows held anywhere, such as in a ring buffer: one row for

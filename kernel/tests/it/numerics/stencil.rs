@@ -130,7 +130,6 @@ fn refuses_what_it_cannot_do() {
 
 #[test]
 fn rows_long_enough_for_tiles_give_the_bits_of_single_lines() {
-    // The last tile is a narrow one, a whole one, and one that still takes stacks.
     for (inner, accuracy, periodic) in [(8195, 4, true), (8704, 8, false), (8300, 6, true)] {
         let axis = Axis {
             periodic,
