@@ -6,7 +6,7 @@ use super::butterfly::butterfly;
 use super::complex::Complex;
 use super::radix::Pass;
 use crate::Isa;
-use crate::lanes::{Lanes, dispatch};
+use crate::lanes::{Lanes, MAX_WIDTH, dispatch};
 
 /// Runs `pass` on `line`, or returns `None` with `line` untouched if no vector suits its shape.
 pub(super) fn run(
@@ -65,6 +65,24 @@ fn unpacked<L: Lanes>([low, high]: [L; 2]) -> Complex<L> {
     Complex { re, im }
 }
 
+/// The twiddle factors of a vector of butterflies, for each point but the first.
+#[inline(always)]
+fn factors<L: Lanes, const RADIX: usize>(
+    zero: L,
+    twiddles: &[[f64; 2]],
+) -> Option<[Complex<L>; RADIX]> {
+    let twiddles = twiddles.get(..L::WIDTH * (RADIX - 1))?;
+    let mut factors = [Complex { re: zero, im: zero }; RADIX];
+    for q in 1..RADIX {
+        let mut pairs = [[0.0; 2]; MAX_WIDTH];
+        for lane in 0..L::WIDTH {
+            *pairs.get_mut(lane)? = *twiddles.get(lane * (RADIX - 1) + q - 1)?;
+        }
+        *factors.get_mut(q)? = unpacked(zero.load_many(pairs.as_flattened(), 0)?);
+    }
+    Some(factors)
+}
+
 #[inline(always)]
 fn within_blocks<L: Lanes, const RADIX: usize>(
     zero: L,
@@ -75,26 +93,11 @@ fn within_blocks<L: Lanes, const RADIX: usize>(
 ) -> Option<()> {
     let mut j = 0;
     while j < span {
-        let twiddles = twiddles.get(j * (RADIX - 1)..)?;
-        let twiddles = twiddles.get(..L::WIDTH * (RADIX - 1))?;
-        let mut factors = [Complex { re: zero, im: zero }; RADIX];
-        for q in 1..RADIX {
-            let mut halves = [L::Array::default(); 2];
-            for i in 0..2 * L::WIDTH {
-                let twiddle = twiddles.get(i / 2 * (RADIX - 1) + q - 1)?;
-                *halves
-                    .get_mut(i / L::WIDTH)?
-                    .as_mut()
-                    .get_mut(i % L::WIDTH)? = twiddle[i % 2];
-            }
-            factors[q] = unpacked([zero.load(&halves[0]), zero.load(&halves[1])]);
-        }
+        let factors = factors::<L, RADIX>(zero, twiddles.get(j * (RADIX - 1)..)?)?;
         // The first butterfly of a block is not multiplied, not even by 1.
         let mut flags = L::Array::default();
-        *flags.as_mut().first_mut()? = 1.0;
-        let is_first = zero
-            .load(&flags)
-            .equal(zero.splat(if j == 0 { 1.0 } else { 2.0 }));
+        *flags.as_mut().first_mut()? = f64::from(j == 0);
+        let is_first = zero.less(zero.load(&flags));
         macro_rules! twiddle {
             ($points:ident) => {
                 for q in 1..RADIX {

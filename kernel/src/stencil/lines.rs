@@ -38,7 +38,7 @@ pub(super) fn differentiate(
         if !stencil.periodic {
             mend_ends(isa, stencil, input, output)?;
         } else if !slides {
-            mend_seams(stencil, input, output)?;
+            dispatch!(isa, |zero| mend_seams(zero, stencil, input, output))?;
         }
     }
     Some(())
@@ -127,18 +127,27 @@ fn slide<L: Lanes>(zero: L, stencil: &Stencil, input: &[f64], output: &mut [f64]
 }
 
 /// Writes the first and last `reach` points of each periodic line.
-fn mend_seams(stencil: &Stencil, input: &[f64], output: &mut [f64]) -> Option<()> {
-    let (len, reach) = (stencil.len, stencil.reach);
-    for (line, output) in pieces(input, output, len) {
-        let (head, tail) = (line.get(..2 * reach)?, line.get(len - 2 * reach..len)?);
-        let around = |at: usize| tail.get(at).or_else(|| head.get(at - 2 * reach)).copied();
-        for at in 0..2 * reach {
-            let tap = |k| Some([around(at + k)?]);
-            let [value] = central(&stencil.central, reach, stencil.odd, tap)?;
-            *output.get_mut(at.checked_sub(reach).unwrap_or(len - reach + at))? = canonical(value);
+#[inline(always)]
+fn mend_seams<L: Lanes>(_: L, stencil: &Stencil, input: &[f64], output: &mut [f64]) -> Option<()> {
+    let len = stencil.len;
+    with_shape!(L, stencil, |reach, odd| {
+        for (line, output) in pieces(input, output, len) {
+            let (head, tail) = (line.get(..2 * reach)?, line.get(len - 2 * reach..len)?);
+            let around = |at: usize| tail.get(at).or_else(|| head.get(at - 2 * reach)).copied();
+            for at in 0..2 * reach {
+                let [value] = central(
+                    &stencil.central,
+                    reach,
+                    odd,
+                    #[inline(always)]
+                    |k| Some([around(at + k)?]),
+                )?;
+                let index = at.checked_sub(reach).unwrap_or(len - reach + at);
+                *output.get_mut(index)? = canonical(value);
+            }
         }
-    }
-    Some(())
+        Some(())
+    })
 }
 
 /// Writes the first and last `reach` points of each bounded line, one line a lane.
