@@ -1,6 +1,7 @@
 //! How quickly data change along an axis.
 
 use crate::kernel::grid::Grid;
+use crate::linalg::mean;
 use crate::objects::FieldBatch;
 
 /// About this many samples of each field are looked at.
@@ -46,9 +47,4 @@ pub(super) fn halving_lag(
             .find(|&lag| covariance(lag) < threshold)
     };
     (0..fields).filter(|_| limit > 2).filter_map(lag_of).min()
-}
-
-fn mean(values: impl Iterator<Item = f64>) -> f64 {
-    let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
-    sum / count
 }

@@ -8,9 +8,8 @@ use super::pieces::Buffers;
 use super::windows::{self, Spacing};
 use crate::error::ensure;
 use crate::json::{Map, Value, object};
-use crate::kernel::canonical;
 use crate::kernel::grid::{Axis, Grid};
-use crate::kernel::program::Input;
+use crate::kernel::program::{Input, Op, Program, Sum};
 use crate::kernel::stencil::{self, Stencil};
 use crate::kernel::weak::{Layout, Windows};
 use crate::linalg::dot;
@@ -246,15 +245,24 @@ impl Sampler {
 
     /// One plane for each product, given as a list of indices of inputs. An empty list is 1.
     pub fn products(&self, trajectory: &Trajectory, products: &[Vec<usize>]) -> Result<Vec<f64>> {
+        let instructions = |factors: &Vec<usize>| {
+            let mut ops = Vec::from_iter(factors.is_empty().then_some(Op::Const(1.0)));
+            for position in 0..factors.len() as u16 {
+                let next = ops.len() as u16;
+                ops.push(Op::Input(position));
+                ops.extend((position > 0).then(|| Op::Mul(next - 1, next)));
+            }
+            ops.push(Op::Term(ops.len() as u16 - 1));
+            let inputs = factors.iter().map(|&factor| self.settings.inputs[factor]);
+            (Vec::from_iter(inputs), ops)
+        };
+        let instructions = Vec::from_iter(products.iter().map(instructions));
+        let programs = (instructions.iter())
+            .map(|(inputs, ops)| Program::new(inputs, ops))
+            .collect::<Result<Vec<_>, _>>()?;
         let mut out = Vec::new();
         self.sample(trajectory, products.len(), &mut out, |index, piece, out| {
-            out.fill(1.0);
-            for &factor in &products[index] {
-                out.iter_mut()
-                    .zip(piece.input(factor))
-                    .for_each(|(out, factor)| *out = canonical(*out * factor));
-            }
-            Ok(())
+            piece.evaluate(&programs[index], &products[index], Sum::Residual, out)
         })?;
         Ok(out)
     }

@@ -127,6 +127,13 @@ pub fn length(vector: &[f64]) -> f64 {
     liegauge_kernel::norm::l2(crate::isa(), vector)
 }
 
+/// The mean of the finite values; NaN if there are none.
+pub fn mean(values: impl Iterator<Item = f64>) -> f64 {
+    let finite = values.filter(|value| value.is_finite());
+    let (sum, count) = finite.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+    sum / count
+}
+
 /// The largest of `values` and zero.
 pub fn largest(values: impl IntoIterator<Item = f64>) -> f64 {
     values

@@ -3,6 +3,7 @@
 use super::Refusal;
 use crate::Trajectory;
 use crate::kernel::grid::Grid;
+use crate::linalg::{dot, mean};
 use crate::random::Random;
 
 /// The noise is measured at this many seeded places, and the scales at a share of them.
@@ -112,7 +113,7 @@ impl Plane<'_> {
         let fits = |place: &&usize| *place / inner % len + order * lag < len;
         (
             mean(self.places.iter().filter(fits).map(square)),
-            crate::linalg::dot(&weights, &weights),
+            dot(&weights, &weights),
         )
     }
 
@@ -144,11 +145,4 @@ impl Plane<'_> {
         }
         scale
     }
-}
-
-/// The mean of the finite values; NaN if there are none.
-fn mean(values: impl Iterator<Item = f64>) -> f64 {
-    let finite = values.filter(|value| value.is_finite());
-    let (sum, count) = finite.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
-    sum / count
 }

@@ -104,15 +104,16 @@ impl Table {
         let nudged = sampler.products(&bridged(nudged, &survey.scales), &products)?;
 
         let len = sampler.plane_len();
-        let is_whole = |row: &usize| {
-            [&values, &coarse, &nudged].iter().all(|all| {
-                all[*row..]
-                    .iter()
-                    .step_by(len)
-                    .all(|value| value.is_finite())
-            })
-        };
-        let rows: Vec<usize> = (0..len).filter(is_whole).collect();
+        let mut is_whole = vec![true; len];
+        for plane in [&values, &coarse, &nudged]
+            .iter()
+            .flat_map(|all| all.chunks(len))
+        {
+            for (is_whole, value) in is_whole.iter_mut().zip(plane) {
+                *is_whole &= value.is_finite();
+            }
+        }
+        let rows: Vec<usize> = (0..len).filter(|&row| is_whole[row]).collect();
         let column =
             |all: &[f64], term: usize| Vec::from_iter(rows.iter().map(|row| all[term * len + row]));
         for (index, term) in library.terms.iter().enumerate() {

@@ -15,14 +15,17 @@ const SPAN: usize = BLOCK + TAPS - 1;
 
 /// Interpolates `samples` at a block of positions on `axes`, with NaN outside the data. Each lane
 /// reads `lane_stride` samples further on than the one before.
-pub(super) fn gather(isa: Isa, axes: &[Taps], lane_stride: usize, samples: &[f64]) -> Block {
-    let values = match axes {
+pub(super) fn gather(isa: Isa, axes: &[Taps], lane_stride: usize, samples: &[f64], to: &mut Block) {
+    // The block is stored by the vectors that will load it: a copy in narrower pieces stalls them.
+    match axes {
         [only] if only.stride == 1 && lane_stride == 0 && only.len >= TAPS => {
-            dispatch!(isa, |_zero| along_row(only, samples))
+            dispatch!(isa, |_zero| *to =
+                along_row(only, samples).unwrap_or([NAN; BLOCK]))
         }
-        _ => dispatch!(isa, |_zero| across_rows(axes, lane_stride, samples)),
-    };
-    values.unwrap_or([NAN; BLOCK])
+        _ => dispatch!(isa, |_zero| {
+            *to = across_rows(axes, lane_stride, samples).unwrap_or([NAN; BLOCK]);
+        }),
+    }
 }
 
 /// Interpolates `slice.len()` consecutive values at the position in `lane`.

@@ -221,7 +221,7 @@ impl Pull<'_> {
         let (mut fitted, mut row_start) = (false, 0);
         dispatch!(isa, |_zero| {
             for run in Run::all(grid.axes().get(group.clone())?) {
-                let along = *run.index.get(run.last_axis)?;
+                let along = run.along;
                 if along == 0 {
                     row_start = self.locate(&group, &run)?;
                     let row = self.row.as_mut();
@@ -239,7 +239,7 @@ impl Pull<'_> {
                     (self.paths).trace(group.clone(), &self.targets, &mut self.sources)?;
                 }
                 let row = self.row.as_ref().filter(|_| fitted);
-                let row = row.map(|row| (row, row.places(&run.indices(run.last_axis))));
+                let row = row.map(|row| (row, row.places(&run.indices(run.last_axis()))));
                 aim(
                     self.job,
                     &group,
@@ -259,10 +259,16 @@ impl Pull<'_> {
                 )?;
                 let fixed = row_start + along * lane_stride;
                 for (values, field) in self.paths.values().iter_mut().zip(fields) {
-                    *values = match self.taps.is_empty() {
-                        true => run.load(field)?,
-                        false => gather::gather(isa, &self.taps, lane_stride, field.get(fixed..)?),
-                    };
+                    match self.taps.is_empty() {
+                        true => *values = run.load(field)?,
+                        false => gather::gather(
+                            isa,
+                            &self.taps,
+                            lane_stride,
+                            field.get(fixed..)?,
+                            values,
+                        ),
+                    }
                 }
                 let present = |block: &Block| !all(|lane| block[lane].is_nan());
                 if !fitted && self.paths.moves_fields() && self.paths.values().iter().any(present) {
@@ -291,7 +297,7 @@ impl Pull<'_> {
             let target = coordinates(grid.axes().get(number)?, &run.indices(within));
             *self.targets.get_mut(number)? = target;
             if !flow.moves(number) {
-                fixed += run.index.get(within)? * stride(grid, number);
+                fixed += run.index(within) * stride(grid, number);
             }
         }
         Some(fixed)

@@ -90,9 +90,13 @@ impl Sampler<'_> {
         cells: &Block,
     ) -> Option<[Vector; BLOCK]> {
         let mut searches = [None; BLOCK];
+        let mut first = [0; MAX_AXES];
+        for (axis, index) in first.iter_mut().enumerate().take(run.last_axis() + 1) {
+            *index = run.index(axis);
+        }
         for (lane, (search, &cell)) in searches.iter_mut().zip(cells).enumerate().take(run.len) {
-            let mut target = run.index;
-            *target.get_mut(run.last_axis)? += lane;
+            let mut target = first;
+            *target.get_mut(run.last_axis())? += lane;
             *search = table.search(cell, &target);
         }
         let mut sources = [[NAN; MAX_AXES]; BLOCK];
@@ -135,10 +139,16 @@ impl Sampler<'_> {
 
     fn gather(&self, run: &Run, plane: &[f64]) -> Option<Block> {
         let flow = self.job.flow;
-        let indices = run.index.iter().enumerate().take(flow.axes());
-        let still = indices.filter(|(number, _)| !flow.moves(*number));
-        let fixed: usize = still.map(|(number, i)| i * stride(self.grid, number)).sum();
-        let (plane, lane_stride) = (plane.get(fixed..)?, usize::from(!flow.moves(run.last_axis)));
-        Some(gather(self.job.isa, &self.taps, lane_stride, plane))
+        let still = (0..flow.axes()).filter(|&axis| !flow.moves(axis));
+        let fixed: usize = still
+            .map(|axis| run.index(axis) * stride(self.grid, axis))
+            .sum();
+        let (plane, lane_stride) = (
+            plane.get(fixed..)?,
+            usize::from(!flow.moves(run.last_axis())),
+        );
+        let mut values = [NAN; BLOCK];
+        gather(self.job.isa, &self.taps, lane_stride, plane, &mut values);
+        Some(values)
     }
 }

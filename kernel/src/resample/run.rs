@@ -2,49 +2,72 @@
 
 use crate::NAN;
 use crate::flow::block::{BLOCK, Block, LANES, each};
-use crate::grid::{Axis, MAX_AXES};
+use crate::grid::Axis;
 
 /// Up to [`BLOCK`] neighbours along the last of some consecutive axes.
 #[derive(Clone, Copy)]
-pub(super) struct Run {
-    /// The first point's index on each of those axes.
-    pub index: [usize; MAX_AXES],
-    /// The first point's place in row-major order over those axes.
+pub(super) struct Run<'a> {
+    /// Those axes but the last, and the run's place in row-major order over them.
+    outer: &'a [Axis],
+    row: usize,
+    /// The first point's index on the last axis.
+    pub along: usize,
+    /// The first point's place in row-major order over all those axes.
     pub place: usize,
     pub len: usize,
-    pub last_axis: usize,
 }
 
-impl Run {
+impl<'a> Run<'a> {
     /// The runs that cover `axes`, in row-major order.
-    pub fn all(axes: &[Axis]) -> impl Iterator<Item = Self> {
-        let row = axes.last().map_or(0, |axis| axis.len);
-        let first = Self {
-            index: [0; MAX_AXES],
-            place: 0,
-            len: row.min(BLOCK),
-            last_axis: axes.len().wrapping_sub(1),
-        };
-        core::iter::successors(Some(first), move |&(mut run)| {
-            run.place += run.len;
-            let mut carry = run.len;
-            for (index, axis) in run.index.iter_mut().zip(axes).rev() {
-                *index += carry;
-                if *index < axis.len {
-                    run.len = (row - run.index.get(run.last_axis)?).min(BLOCK);
-                    return Some(run);
+    #[inline(always)]
+    pub fn all(axes: &'a [Axis]) -> impl Iterator<Item = Self> {
+        let (row_len, outer) =
+            (axes.split_last()).map_or((0, axes), |(last, outer)| (last.len, outer));
+        let points = outer.iter().fold(row_len, |points, axis| points * axis.len);
+        let (mut row, mut along, mut place) = (0, 0, 0);
+        core::iter::from_fn(
+            #[inline(always)]
+            move || {
+                let len = BLOCK.min(row_len - along);
+                let run = (place < points).then_some(Self {
+                    outer,
+                    row,
+                    along,
+                    place,
+                    len,
+                })?;
+                (along, place) = (along + len, place + len);
+                if along == row_len {
+                    (row, along) = (row + 1, 0);
                 }
-                (*index, carry) = (0, 1);
-            }
-            None
-        })
+                Some(run)
+            },
+        )
+    }
+
+    pub fn last_axis(&self) -> usize {
+        self.outer.len()
+    }
+
+    /// The first point's index on one of the axes.
+    #[inline(always)]
+    pub fn index(&self, axis: usize) -> usize {
+        let Some([own, faster @ ..]) = self.outer.get(axis..) else {
+            return self.along;
+        };
+        let stride: usize = faster.iter().map(|axis| axis.len).product();
+        let index = self
+            .row
+            .checked_div(stride)
+            .and_then(|row| row.checked_rem(own.len));
+        index.unwrap_or(0)
     }
 
     /// The points' indices on one of the axes. Spare lanes repeat the last point.
     #[inline(always)]
     pub fn indices(&self, axis: usize) -> Block {
-        let first = self.index.get(axis).map_or(0.0, |&index| index as f64);
-        let last = if axis == self.last_axis {
+        let first = self.index(axis) as f64;
+        let last = if axis == self.last_axis() {
             self.len - 1
         } else {
             0
