@@ -101,9 +101,7 @@ impl<'a> Derivation<'a> {
 
     /// What puts one derivative of a given trajectory in a buffer.
     fn maker(&self, input: Input) -> Result<impl Fn(usize, &mut Vec<f64>) -> Result<()> + Sync> {
-        // The stencils and windows stay those that were chosen for all the inputs together.
-        let mut sampler = self.sampler.dense()?;
-        sampler.settings.inputs = vec![input];
+        let sampler = self.sampler.only(input)?;
         Ok(move |index, entry: &mut Vec<f64>| {
             sampler.sample(&self.field.trajectory(index)?, 1, entry, |_, piece, out| {
                 out.copy_from_slice(piece.input(0));

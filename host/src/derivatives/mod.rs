@@ -8,6 +8,7 @@ mod correlation;
 mod derivation;
 mod operators;
 mod pieces;
+mod products;
 mod sampler;
 mod scheme;
 mod windows;

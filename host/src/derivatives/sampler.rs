@@ -9,7 +9,7 @@ use super::windows::{self, Spacing};
 use crate::error::ensure;
 use crate::json::{Map, Value, object};
 use crate::kernel::grid::{Axis, Grid};
-use crate::kernel::program::{Input, Op, Program, Sum};
+use crate::kernel::program::Input;
 use crate::kernel::stencil::{self, Stencil};
 use crate::kernel::weak::{Layout, Windows};
 use crate::linalg::dot;
@@ -209,6 +209,13 @@ impl Sampler {
         self.with(|settings| settings.spacing = Spacing::Dense)
     }
 
+    /// The stencils and windows of this plan, for one of its inputs alone.
+    pub(super) fn only(&self, input: Input) -> Result<Self> {
+        let mut sampler = self.with(|_| {})?;
+        sampler.settings.inputs = vec![input];
+        Ok(sampler)
+    }
+
     /// The grid that it was planned for.
     pub fn grid(&self) -> &Grid {
         &self.settings.grid
@@ -241,30 +248,6 @@ impl Sampler {
         self.layout
             .as_ref()
             .map_or(self.grid().points(), Layout::count)
-    }
-
-    /// One plane for each product, given as a list of indices of inputs. An empty list is 1.
-    pub fn products(&self, trajectory: &Trajectory, products: &[Vec<usize>]) -> Result<Vec<f64>> {
-        let instructions = |factors: &Vec<usize>| {
-            let mut ops = Vec::from_iter(factors.is_empty().then_some(Op::Const(1.0)));
-            for position in 0..factors.len() as u16 {
-                let next = ops.len() as u16;
-                ops.push(Op::Input(position));
-                ops.extend((position > 0).then(|| Op::Mul(next - 1, next)));
-            }
-            ops.push(Op::Term(ops.len() as u16 - 1));
-            let inputs = factors.iter().map(|&factor| self.settings.inputs[factor]);
-            (Vec::from_iter(inputs), ops)
-        };
-        let instructions = Vec::from_iter(products.iter().map(instructions));
-        let programs = (instructions.iter())
-            .map(|(inputs, ops)| Program::new(inputs, ops))
-            .collect::<Result<Vec<_>, _>>()?;
-        let mut out = Vec::new();
-        self.sample(trajectory, products.len(), &mut out, |index, piece, out| {
-            piece.evaluate(&programs[index], &products[index], Sum::Residual, out)
-        })?;
-        Ok(out)
     }
 
     /// The share of windows that touch no missing sample.

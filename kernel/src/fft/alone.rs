@@ -1,6 +1,6 @@
 //! A pass over one line alone, with neighbouring butterflies in the lanes.
 //!
-//! The line holds `[re, im]` pairs. Each lane does the arithmetic of [`radix`](super::radix).
+//! The line holds `[re, im]` pairs. Each lane does the arithmetic of [`passes`](super::passes).
 
 use super::butterfly::butterfly;
 use super::complex::Complex;

@@ -1,6 +1,5 @@
 //! Moving lines of an array into and out of a work buffer, one line a lane.
 
-use super::radix::Vectors;
 use crate::lanes::{CACHE_LINE, Lanes, MAX_WIDTH, Mask, dispatch, skew};
 use crate::{Error, Isa, Result, canonical};
 
@@ -27,6 +26,28 @@ pub(crate) fn buffers(
     aligned
         .and_then(|all| all.split_at_mut_checked(2 * isa.width() * first))
         .ok_or(Error::Scratch)
+}
+
+/// What the lanes of a transform hold.
+#[derive(Clone, Copy)]
+pub(crate) struct Vectors {
+    /// A work buffer holds one line for each lane of this.
+    pub lines: Isa,
+    /// Where it holds one line alone, this takes several points at once.
+    pub points: Isa,
+}
+
+impl Vectors {
+    pub const SCALAR: Self = Self {
+        lines: Isa::SCALAR,
+        points: Isa::SCALAR,
+    };
+
+    /// Whether the lanes hold points of one line.
+    #[inline(always)]
+    pub fn takes_points(self) -> bool {
+        self.lines.width() == 1 && self.points.width() > 1
+    }
 }
 
 /// An array of shape `[outer, len, inner, parts]`, whose lines run along the second axis.

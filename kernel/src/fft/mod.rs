@@ -20,6 +20,7 @@ mod alone;
 pub(crate) mod batch;
 mod butterfly;
 pub(crate) mod complex;
+mod passes;
 pub(crate) mod plan;
 pub(crate) mod radix;
 mod real;

@@ -1,7 +1,8 @@
 //! The complex transform of any length: directly if it is smooth, else by Bluestein's convolution.
 
+use super::batch::Vectors;
 use super::complex::{Complex, slots};
-use super::radix::{Radix, Vectors, is_smooth, padded};
+use super::radix::{Radix, is_smooth, padded};
 use super::turn::clockwise;
 use crate::Isa;
 use crate::lanes::{Lanes, dispatch};

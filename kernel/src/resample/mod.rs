@@ -24,6 +24,7 @@
 mod chebyshev;
 mod fold;
 mod gather;
+mod paths;
 mod pull;
 mod push;
 mod row;

@@ -4,7 +4,7 @@
 //! the fields. Where their Chebyshev series reach rounding level, they replace the integration.
 
 use super::chebyshev::{self, Fit};
-use super::pull::{Paths, Place};
+use super::paths::{Paths, Place};
 use crate::Isa;
 use crate::flow::block::{BLOCK, Block, add_product, each, largest};
 use crate::flow::{Flow, MAX_VARIABLES, Points};

@@ -4,9 +4,9 @@ use core::f64::consts::TAU;
 
 use super::mix::Symmetry;
 use super::{Shape, complex_len, is_direct};
+use crate::fft::batch::Vectors;
 use crate::fft::complex::Complex;
 use crate::fft::plan::Plan;
-use crate::fft::radix::Vectors;
 use crate::fft::turn::clockwise;
 use crate::grid::Axis;
 use crate::stencil::MAX_ORDER;
