@@ -37,7 +37,7 @@ class Row:
 
 
 def aligned(values: Array) -> Array:
-    """A copy that starts on a cache line, as our jobs' arrays do."""
+    """A copy that starts on a cache line."""
     memory = np.empty(values.size + 8)
     skip = -memory.ctypes.data % 64 // 8
     copy = memory[skip : skip + values.size].reshape(values.shape)

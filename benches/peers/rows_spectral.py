@@ -4,9 +4,7 @@ import ctypes
 import os
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 
-import numpy as np
 from harness import (
     CORES,
     Array,
@@ -36,10 +34,9 @@ BLOCK_ROWS = 4
 
 
 def fftw(values: Array, batch: int, threads: int) -> Contender:
-    root = Path(os.environ["LIEGAUGE_CACHE"], "fftw/usr")
-    archives = [str(path) for path in root.glob("lib/*/libfftw3.a")] or ["-lfftw3"]
+    root = os.environ["LIEGAUGE_FFTW"]
     library = compiled(
-        "fftw.c", f"-I{root}/include", *archives, "-Wl,-Bsymbolic", "-lm"
+        "fftw.c", f"-I{root}/include", f"{root}/lib/libfftw3.a", "-Wl,-Bsymbolic", "-lm"
     )
     library.plan.restype = ctypes.c_void_p
     rows, length = values.shape

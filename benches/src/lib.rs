@@ -56,27 +56,36 @@ impl Options {
 }
 
 /// Values that start on a cache line, as the peers' do. Left to chance, that moves a time by half.
-struct Aligned(Vec<f64>, usize);
+struct Aligned<T = f64> {
+    memory: Vec<T>,
+    skip: usize,
+}
 
-impl Aligned {
-    fn new(values: &[f64]) -> Self {
-        let mut all: Vec<f64> = Vec::with_capacity(values.len() + 8);
-        let skip = all.as_ptr().align_offset(64);
-        all.resize(skip, 0.0);
-        all.extend_from_slice(values);
-        Self(all, skip)
+impl<T: Copy + Default> Aligned<T> {
+    fn new(values: &[T]) -> Self {
+        let mut memory: Vec<T> = Vec::with_capacity(values.len() + 8);
+        let skip = memory.as_ptr().addr().wrapping_neg() % 64 / size_of::<T>();
+        memory.resize(skip, T::default());
+        memory.extend_from_slice(values);
+        Self { memory, skip }
     }
 }
 
-impl std::ops::Deref for Aligned {
-    type Target = [f64];
-    fn deref(&self) -> &[f64] {
-        &self.0[self.1..]
+impl<T: Copy + Default> Clone for Aligned<T> {
+    fn clone(&self) -> Self {
+        Self::new(self)
     }
 }
 
-impl std::ops::DerefMut for Aligned {
-    fn deref_mut(&mut self) -> &mut [f64] {
-        &mut self.0[self.1..]
+impl<T> std::ops::Deref for Aligned<T> {
+    type Target = [T];
+    fn deref(&self) -> &[T] {
+        &self.memory[self.skip..]
+    }
+}
+
+impl<T> std::ops::DerefMut for Aligned<T> {
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.memory[self.skip..]
     }
 }

@@ -70,7 +70,8 @@ pub fn realfft(input: Vec<f64>, options: &Options) -> Job {
     };
     let factors: Vec<_> = (0..=len / 2).map(factor).collect();
     let scratch_len = forward.get_scratch_len().max(inverse.get_scratch_len());
-    let state = (forward.make_output_vec(), vec![Complex::ZERO; scratch_len]);
+    let zeros = |len| Aligned::new(&vec![Complex::ZERO; len]);
+    let state = (zeros(len / 2 + 1), zeros(scratch_len));
     shared(
         input,
         len,
