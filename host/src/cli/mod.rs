@@ -69,12 +69,22 @@ enum Command {
     Completions(completions::Args),
 }
 
-fn run(cli: Cli) -> Result<ExitCode> {
+fn start_threads(count: Option<NonZeroU16>) -> Result<()> {
     // This thread writes while the others compute, so it counts as one of them.
     let pool = rayon::ThreadPoolBuilder::new().use_current_thread();
-    pool.num_threads(cli.threads.map_or(0, |threads| threads.get().into()))
+    pool.num_threads(count.map_or(0, |count| count.get().into()))
         .build_global()
-        .map_err(|error| Error::scope(error).at("--threads"))?;
+        .map_err(|error| {
+            Error::scope(format_args!(
+                "cannot start the threads: {error}; ask for fewer with --threads"
+            ))
+        })
+}
+
+fn run(cli: Cli) -> Result<ExitCode> {
+    if !matches!(cli.command, Command::Compile(_) | Command::Completions(_)) {
+        start_threads(cli.threads)?;
+    }
     progress::show_on_terminal();
     match cli.command {
         Command::Apply(args) => apply::run(args),

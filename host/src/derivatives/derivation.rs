@@ -67,7 +67,7 @@ impl<'a> Derivation<'a> {
         let mut parts = self.outline.clone();
         for ((_, array), &input) in parts.derivatives.iter_mut().zip(&self.inputs) {
             *array = Array::zeros(self.field.values.shape())?;
-            let make = self.maker(input)?;
+            let make = self.maker(input);
             let entries = array.data_mut().par_chunks_mut(self.entry_len());
             entries
                 .enumerate()
@@ -84,7 +84,7 @@ impl<'a> Derivation<'a> {
         let watch = &RefCell::new(watch);
         let data = self.inputs.iter().enumerate().map(|(index, &input)| {
             Data::Stream(Box::new(move |sink| {
-                let (count, make) = (self.field.batch_len(), self.maker(input)?);
+                let (count, make) = (self.field.batch_len(), self.maker(input));
                 write_blocks(count, self.entry_len(), make, |entry| {
                     watch.borrow_mut()(index, entry);
                     sink(entry)
@@ -100,9 +100,9 @@ impl<'a> Derivation<'a> {
     }
 
     /// What puts one derivative of a given trajectory in a buffer.
-    fn maker(&self, input: Input) -> Result<impl Fn(usize, &mut Vec<f64>) -> Result<()> + Sync> {
-        let sampler = self.sampler.only(input)?;
-        Ok(move |index, entry: &mut Vec<f64>| {
+    fn maker(&self, input: Input) -> impl Fn(usize, &mut Vec<f64>) -> Result<()> + Sync {
+        let sampler = self.sampler.only(input);
+        move |index, entry: &mut Vec<f64>| {
             sampler.sample(&self.field.trajectory(index)?, 1, entry, |_, piece, out| {
                 out.copy_from_slice(piece.input(0));
                 Ok(())
@@ -111,7 +111,7 @@ impl<'a> Derivation<'a> {
                 self.spread(entry, input.field().unwrap_or(0))?;
             }
             Ok(())
-        })
+        }
     }
 
     /// Moves a plane's values to their places in the field's layout, with NaN between them.

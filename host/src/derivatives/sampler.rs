@@ -1,6 +1,6 @@
 //! A plan for the derivatives on one grid.
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use super::Scheme;
 use super::operators::{Method, Operators};
@@ -27,7 +27,7 @@ const ENOUGH_WINDOWS: f64 = 0.1;
 #[derive(Debug)]
 pub struct Sampler {
     pub(super) settings: Settings,
-    pub(super) operators: Operators,
+    pub(super) operators: Arc<Operators>,
     pub(super) layout: Option<Layout>,
     pub(super) buffers: Mutex<Vec<Buffers>>,
 }
@@ -101,7 +101,7 @@ impl Sampler {
     }
 
     fn build(settings: Settings) -> Result<Self> {
-        let operators = Operators::new(&settings)?;
+        let operators = Arc::new(Operators::new(&settings)?);
 
         let layout = (settings.backend == Backend::Weak)
             .then(|| windows::layout(&settings, &operators.reaches()))
@@ -210,10 +210,16 @@ impl Sampler {
     }
 
     /// The stencils and windows of this plan, for one of its inputs alone.
-    pub(super) fn only(&self, input: Input) -> Result<Self> {
-        let mut sampler = self.with(|_| {})?;
-        sampler.settings.inputs = vec![input];
-        Ok(sampler)
+    pub(super) fn only(&self, input: Input) -> Self {
+        Self {
+            settings: Settings {
+                inputs: vec![input],
+                ..self.settings.clone()
+            },
+            operators: Arc::clone(&self.operators),
+            layout: self.layout,
+            buffers: Mutex::default(),
+        }
     }
 
     /// The grid that it was planned for.

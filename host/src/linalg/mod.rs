@@ -127,10 +127,9 @@ pub fn length(vector: &[f64]) -> f64 {
     liegauge_kernel::norm::l2(crate::isa(), vector)
 }
 
-/// The mean of the finite values; NaN if there are none.
+/// The mean; NaN for no values.
 pub fn mean(values: impl Iterator<Item = f64>) -> f64 {
-    let finite = values.filter(|value| value.is_finite());
-    let (sum, count) = finite.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+    let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
     sum / count
 }
 

@@ -39,8 +39,8 @@ impl Survey {
             if values().any(|value| value.is_finite() && value.abs() > HUGE) {
                 return Err(Refusal::Huge(name.clone()));
             }
-            let centre = first + mean(values().map(|value| value - first));
-            let variance = mean(values().map(|value| (value - centre) * (value - centre)));
+            let centre = first + finite_mean(values().map(|value| value - first));
+            let variance = finite_mean(values().map(|value| (value - centre) * (value - centre)));
             let rounding = ROUNDING * ROUNDING * (centre * centre + variance);
             if variance <= rounding {
                 return Err(Refusal::Constant(name.clone()));
@@ -112,7 +112,7 @@ impl Plane<'_> {
         };
         let fits = |place: &&usize| *place / inner % len + order * lag < len;
         (
-            mean(self.places.iter().filter(fits).map(square)),
+            finite_mean(self.places.iter().filter(fits).map(square)),
             dot(&weights, &weights),
         )
     }
@@ -145,4 +145,8 @@ impl Plane<'_> {
         }
         scale
     }
+}
+
+fn finite_mean(values: impl Iterator<Item = f64>) -> f64 {
+    mean(values.filter(|value| value.is_finite()))
 }

@@ -161,7 +161,7 @@ fn moved(
     entries.try_for_each_init(Buffers::default, |buffers, (entry, &(source, motion))| {
         let source = Source::from(field.trajectory(source)?);
         let image = motion
-            .map(|motion| motion.element(epsilon)?.apply(&source, buffers))
+            .map(|motion| motion.element(epsilon).apply(&source, buffers))
             .transpose()?;
         for (index, plane) in image
             .as_ref()

@@ -1,13 +1,14 @@
 //! A generator, prepared to move the trajectories of one grid.
 
 use std::cell::OnceCell;
+use std::sync::OnceLock;
 
 use crate::algebra::{Frame, Generator};
 use crate::error::ensure;
 use crate::kernel::flow::{self, Flow, Term};
 use crate::kernel::grid::{Axis, Grid};
 use crate::kernel::spectral::{Filter, Spectral};
-use crate::kernel::{norm, resample};
+use crate::kernel::{self, norm, resample};
 use crate::objects::FieldBatch;
 use crate::{Result, Trajectory, isa};
 
@@ -33,8 +34,8 @@ struct Shift {
 pub(crate) struct Element<'a> {
     pub motion: &'a Motion,
     pub epsilon: f64,
-    /// One for each of the motion's shifts.
-    filters: Vec<Filter<Vec<f64>>>,
+    /// One for each of the motion's shifts, made when a trajectory first needs them.
+    filters: OnceLock<kernel::Result<Vec<Filter<Vec<f64>>>>>,
 }
 
 /// A trajectory to be moved, any number of times.
@@ -139,17 +140,18 @@ impl Motion {
     }
 
     /// The flow over `epsilon`.
-    pub fn element(&self, epsilon: f64) -> Result<Element<'_>> {
-        let filter = |shift: &Shift| {
-            let storage = vec![0.0; Spectral::filter_len(shift.len)];
-            let mut scratch = vec![0.0; Spectral::scratch_len(shift.len)];
-            (shift.plan).shift(shift.speed * epsilon, storage, &mut scratch)
-        };
-        Ok(Element {
+    pub fn element(&self, epsilon: f64) -> Element<'_> {
+        Element {
             motion: self,
             epsilon,
-            filters: self.shifts.iter().map(filter).collect::<Result<_, _>>()?,
-        })
+            filters: OnceLock::new(),
+        }
+    }
+
+    /// The most values that one of its elements comes to hold.
+    pub fn element_len(&self) -> usize {
+        let lens = self.shifts.iter().map(|shift| shift.len);
+        lens.map(Spectral::filter_len).sum()
     }
 }
 
@@ -189,8 +191,18 @@ impl Element<'_> {
     }
 
     fn shift(&self, input: &[f64], out: &mut [f64], scratch: &mut Vec<f64>) -> Result<()> {
-        for (index, (shift, filter)) in self.motion.shifts.iter().zip(&self.filters).enumerate() {
-            grow(scratch, Spectral::scratch_len(shift.len));
+        let shifts = &self.motion.shifts;
+        let longest = shifts.iter().map(|shift| Spectral::scratch_len(shift.len));
+        grow(scratch, longest.max().unwrap_or(0));
+        let design = |shift: &Shift| {
+            let storage = vec![0.0; Spectral::filter_len(shift.len)];
+            (shift.plan).shift(shift.speed * self.epsilon, storage, scratch)
+        };
+        let filters = self
+            .filters
+            .get_or_init(|| shifts.iter().map(design).collect());
+        let filters = filters.as_ref().map_err(|&error| error)?;
+        for (index, (shift, filter)) in shifts.iter().zip(filters).enumerate() {
             let shifted = (index > 0).then(|| out.to_vec());
             let input = shifted.as_deref().unwrap_or(input);
             (shift.plan).apply(isa(), input, shift.stride, &mut [filter.to(out)], scratch)?;

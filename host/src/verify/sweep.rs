@@ -22,6 +22,9 @@ const ENOUGH_WINDOWS: f64 = 0.1;
 const WORKERS_A_TRAJECTORY: usize = 2;
 const SPARE_SAMPLES: usize = 1 << 21;
 
+/// The most values that a sweep keeps in filters.
+const SHARED_FILTERS: usize = 1 << 18;
+
 /// One trajectory before and after one flow.
 pub(crate) struct Pair<'a> {
     /// The trajectory's place in the batch.
@@ -146,16 +149,26 @@ impl<T: Send, F: Fn(&Pair) -> Result<T> + Sync> Sweep<'_, F> {
         // In this order a worker keeps a trajectory and its residual for many jobs.
         jobs.sort();
 
-        let elements = (motions.iter())
-            .flat_map(|motion| self.epsilons.iter().map(|&epsilon| motion.element(epsilon)))
-            .collect::<Result<Vec<_>>>()?;
+        // Trajectories share each element's filters, as long as all of those take little memory.
+        let element = |index: usize| motions[index / steps].element(self.epsilons[index % steps]);
+        let shared_len = steps
+            * motions
+                .iter()
+                .map(|motion| motion.element_len())
+                .sum::<usize>();
+        let shared = (shared_len <= SHARED_FILTERS)
+            .then(|| Vec::from_iter((0..motions.len() * steps).map(element)));
 
         let next = AtomicUsize::new(0);
         let work = |_| {
             let (mut worker, mut done) = (Worker::default(), Vec::new());
             while let Some(job) = jobs.get(next.fetch_add(1, Ordering::Relaxed)) {
                 let plan = job.plan.map_or(plan, |index| &plans[index].1);
-                let outcome = worker.run(self, job, plan, &elements[job.motion * steps + job.step]);
+                let index = job.motion * steps + job.step;
+                let outcome = match &shared {
+                    Some(shared) => worker.run(self, job, plan, &shared[index]),
+                    None => worker.run(self, job, plan, &element(index)),
+                };
                 done.push(((job.motion, job.step, job.trajectory), outcome));
                 task.inspect(|task| task.advance(1));
             }
@@ -192,7 +205,7 @@ struct Held<'a> {
     /// The trajectory and the plan.
     key: (usize, Option<usize>),
     source: Source<'a>,
-    norm: Norm,
+    is_pointwise: bool,
     size: Accumulator,
 }
 
@@ -221,11 +234,10 @@ impl<'a> Worker<'a> {
                 plan.evaluate(&before, &mut self.residual_before)?;
                 let is_pointwise = !plan.is_weak()
                     && (self.residual_before.len()).is_multiple_of(before.grid.points());
-                let norm = if is_pointwise { Norm::L2 } else { Norm::Rms };
                 Held {
                     key,
-                    norm,
-                    size: total(norm, &before),
+                    is_pointwise,
+                    size: total(norm(is_pointwise), &before),
                     source: before.into(),
                 }
             }
@@ -234,7 +246,7 @@ impl<'a> Worker<'a> {
         let after = element.apply(&held.source, &mut self.buffers)?;
         plan.evaluate(&after, &mut self.residual_after)?;
 
-        let mut change = Accumulator::new(held.norm);
+        let mut change = Accumulator::new(norm(held.is_pointwise));
         change.add_difference(isa(), &self.residual_after, &self.residual_before)?;
         let compared = present_share(&change);
         Ok(Outcome {
@@ -248,12 +260,16 @@ impl<'a> Worker<'a> {
                 after: &after,
                 residual_before: &self.residual_before,
                 residual_after: &self.residual_after,
-                is_pointwise: held.norm == Norm::L2,
+                is_pointwise: held.is_pointwise,
                 change: &change,
                 size: &held.size,
             })?,
         })
     }
+}
+
+fn norm(is_pointwise: bool) -> Norm {
+    if is_pointwise { Norm::L2 } else { Norm::Rms }
 }
 
 fn total(norm: Norm, trajectory: &Trajectory) -> Accumulator {

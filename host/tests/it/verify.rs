@@ -2,13 +2,14 @@
 
 use liegauge::algebra::Generator;
 use liegauge::derivatives::Scheme;
-use liegauge::equation::Variables;
+use liegauge::equation::{Equation, Variables};
 use liegauge::generate::Recipe;
 use liegauge::json::ToJson;
 use liegauge::objects::*;
 use liegauge::residual::{EquationResidual, ResidualEvaluator};
 use liegauge::{Result, discover, verify};
 
+use crate::sampled::{circle, interval, masked, sample};
 use crate::support::Scratch;
 
 fn small(name: &str) -> Recipe {
@@ -80,6 +81,37 @@ fn a_users_evaluator_gives_the_contracts_error() {
             assert!((report.error_curve[step] / libm::expm1(expected).abs() - 1.0).abs() < 1e-9);
         }
     }
+}
+
+/// The errors of `dx` for `u_t = u`, whose residual on still data is `-u`.
+fn shift_errors(field: &FieldBatch, epsilons: &[f64]) -> Vec<f64> {
+    let equation =
+        Equation::parse_over("u_t = u", &field.variables().unwrap(), &Default::default());
+    let equation = equation.unwrap();
+    let subject = verify::Subject {
+        field,
+        generators: &[Generator::parse("dx", equation.variables()).unwrap()],
+        evaluator: &EquationResidual::new(equation, Scheme::of(Backend::Finite)),
+        left_out: &[],
+    };
+    let reports = verify::pooled_reports(&[subject], epsilons).unwrap();
+    reports[0].error_curve.clone()
+}
+
+#[test]
+fn a_shifted_sine_changes_by_its_chord_for_any_number_of_steps() {
+    let axes = [(Dim::Time, interval(3, 0.0, 1.0)), (Dim::X, circle(4096))];
+    let field = sample(&axes, |point| [libm::sin(point[1])]);
+    // Forty filters of this length are too many for a sweep to keep.
+    for steps in [7, 40] {
+        let epsilons = Vec::from_iter((1..=steps).map(|step| 0.1 * f64::from(step)));
+        for (error, epsilon) in shift_errors(&field, &epsilons).iter().zip(epsilons) {
+            assert!((error - 2.0 * libm::sin(epsilon / 2.0)).abs() < 1e-12);
+        }
+    }
+    // Data with a gap are interpolated, so a step that no filter could take only loses samples.
+    let errors = shift_errors(&masked(&field, |i| i == 5), &[1.0, 2.0, 3.0, 4.0, 1e308]);
+    assert!(errors[3].is_finite() && errors[4].is_nan());
 }
 
 #[test]
