@@ -8,7 +8,21 @@ use super::radix::Pass;
 use crate::Isa;
 use crate::lanes::{Lanes, MAX_WIDTH, dispatch};
 
-/// Runs `pass` on `line`, or returns `None` with `line` untouched if no vector suits its shape.
+/// The widest vectors, up to `isa`'s, that suit `pass` on a line of `len` values, if any do.
+pub(super) fn vectors(isa: Isa, Pass { radix, span }: Pass, len: usize) -> Option<Isa> {
+    // The lanes hold neighbours within a block, so their number must divide the span. In the last
+    // pass they hold whole blocks, so it must divide the size of a block and the count of them.
+    let twos = match (radix, span) {
+        (4 | 8, 1) => {
+            let of_block = (2 * radix).trailing_zeros();
+            of_block.min(len.trailing_zeros().saturating_sub(of_block))
+        }
+        _ => span.trailing_zeros(),
+    };
+    Some(isa.at_most(1_usize.checked_shl(twos)?)).filter(|isa| isa.width() > 1)
+}
+
+/// Runs `pass` on `line`, with the [`vectors`] that suit it.
 pub(super) fn run(
     isa: Isa,
     back: bool,
@@ -16,17 +30,6 @@ pub(super) fn run(
     twiddles: &[[f64; 2]],
     line: &mut [f64],
 ) -> Option<()> {
-    // The lanes hold neighbours within a block or, in the last pass, whole blocks.
-    // Their number must divide the span, or else the count of blocks and the size of one.
-    let twos = match span {
-        1 => (line
-            .len()
-            .trailing_zeros()
-            .checked_sub(radix.trailing_zeros() + 1)?)
-        .min(radix.trailing_zeros() + 1),
-        _ => span.trailing_zeros(),
-    };
-    let isa = isa.at_most(1_usize.checked_shl(twos)?);
     dispatch!(isa, |zero| run_on(zero, back, radix, span, twiddles, line))
 }
 

@@ -35,8 +35,10 @@ pub(super) fn run_passes(
     }
     while let Some(&pass) = next_pass(&mut passes, back) {
         let twiddles = table.get(pass.span..pass.radix * pass.span)?;
-        alone::run(vectors.points, back, pass, twiddles, work)
-            .or_else(|| run_passes(Vectors::SCALAR, back, &[pass], table, work))?;
+        match alone::vectors(vectors.points, pass, work.len()) {
+            Some(isa) => alone::run(isa, back, pass, twiddles, work),
+            None => run_passes(Vectors::SCALAR, back, &[pass], table, work),
+        }?;
     }
     Some(())
 }

@@ -43,7 +43,7 @@ pub(super) fn run(
 #[cfg_attr(target_arch = "x86_64", repr(C, align(64)))]
 struct Pull<'a> {
     targets: Place,
-    /// Those of `targets`, along the groups before the one at work.
+    /// The sources of `targets`. A group finds those on earlier groups' axes already here.
     sources: Place,
     /// For the last group.
     taps: TapsList,

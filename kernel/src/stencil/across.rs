@@ -36,7 +36,7 @@ pub(super) fn differentiate(
     };
     let interior = reach..range.end.min(len - reach);
     let mut index = range.start;
-    while index < range.end {
+    while !output.is_empty() {
         let stacked = central.end.min(range.end).saturating_sub(index) / STACK * STACK;
         let is_stacked = stacks && central.contains(&index) && stacked > 0;
         // Rows that do not wrap are one run.
@@ -50,7 +50,7 @@ pub(super) fn differentiate(
             in_stacks(isa, stencil, input, inner, index, part)?;
         } else {
             let rows = rows(stencil, input, inner, index, 0)?;
-            loops::combine(isa, stencil, stencil.place(index), rows, part);
+            loops::combine(isa, stencil, stencil.place(index), rows, part)?;
         }
         index += count;
     }
@@ -80,7 +80,7 @@ fn in_stacks(
                 stencil,
                 rows(stencil, input, inner, index, start)?,
                 outputs,
-            );
+            )?;
             index += STACK;
         }
         start = end;

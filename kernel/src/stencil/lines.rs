@@ -5,7 +5,7 @@ use core::num::NonZero;
 use super::formula::{central, one_sided, with_shape};
 use super::loops::{self, Rows};
 use super::{MAX_TAPS, Place, Stencil};
-use crate::lanes::{AHEAD, Lanes, Mask, canonicalize, dispatch};
+use crate::lanes::{AHEAD, Lanes, Mask, TUNED, canonicalize, dispatch};
 use crate::{Isa, canonical};
 
 /// Lines are taken about this many samples at a time, to mend their ends in cache.
@@ -20,7 +20,12 @@ pub(super) fn differentiate(
     let (len, reach) = (stencil.len, stencil.reach);
     let sliding = isa.at_most(len / 3);
     let slides = sliding.width() >= reach.max(2);
-    for (input, output) in pieces(input, output, len * (SLAB / len.max(1)).max(1)) {
+    let slab = if TUNED {
+        len * (SLAB / len.max(1)).max(1)
+    } else {
+        input.len()
+    };
+    for (input, output) in pieces(input, output, slab) {
         if slides {
             if dispatch!(sliding, |zero| slide(zero, stencil, input, output))? {
                 canonicalize(output);
@@ -33,7 +38,7 @@ pub(super) fn differentiate(
                 stride: 1,
             };
             let interior = output.get_mut(reach..input.len() - reach)?;
-            loops::combine(isa, stencil, Place::Central, rows, interior);
+            loops::combine(isa, stencil, Place::Central, rows, interior)?;
         }
         if !stencil.periodic {
             mend_ends(isa, stencil, input, output)?;

@@ -48,7 +48,7 @@ pub(super) fn combine(
     place: Place,
     rows: Rows<'_>,
     output: &mut [f64],
-) {
+) -> Option<()> {
     let nan = if TUNED && output.len() >= UNROLL * isa.width() {
         dispatch!(isa, |zero| combine_lanes::<_, UNROLL>(
             zero, stencil, place, rows, output
@@ -58,9 +58,10 @@ pub(super) fn combine(
             zero, stencil, place, rows, output
         ))
     };
-    if nan == Some(true) {
+    if nan? {
         canonicalize(output);
     }
+    Some(())
 }
 
 #[inline(always)]
@@ -114,10 +115,11 @@ pub(super) fn combine_stack(
     stencil: &Stencil,
     rows: Rows<'_>,
     mut outputs: [&mut [f64]; STACK],
-) {
-    if dispatch!(isa, |zero| stack_lanes(zero, stencil, rows, &mut outputs)) == Some(true) {
+) -> Option<()> {
+    if dispatch!(isa, |zero| stack_lanes(zero, stencil, rows, &mut outputs))? {
         outputs.into_iter().for_each(canonicalize);
     }
+    Some(())
 }
 
 #[inline(always)]

@@ -191,8 +191,11 @@ impl Stencil {
         {
             return Err(Error::Length);
         }
-        loops::combine(isa, self, self.place(index), Rows::Listed(rows), output);
-        Ok(())
+        if output.is_empty() {
+            return Ok(());
+        }
+        loops::combine(isa, self, self.place(index), Rows::Listed(rows), output)
+            .ok_or(Error::Length)
     }
 
     fn place(&self, index: usize) -> Place {
