@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use rayon::prelude::*;
+
 use crate::equation::Variables;
 use crate::error::ensure;
 use crate::json::Map;
@@ -46,13 +48,13 @@ impl FieldBatch {
 
     /// The number of samples that are masked or NaN.
     pub fn missing_count(&self) -> usize {
-        let masked = |i| self.mask.as_ref().is_some_and(|mask: &Vec<bool>| mask[i]);
-        self.values
-            .data()
-            .iter()
-            .enumerate()
-            .filter(|&(i, x)| x.is_nan() || masked(i))
-            .count()
+        let values = self.values.data().iter();
+        match &self.mask {
+            None => values.filter(|x| x.is_nan()).count(),
+            Some(mask) => (values.zip(mask))
+                .filter(|&(x, &masked)| x.is_nan() | masked)
+                .count(),
+        }
     }
 
     /// The grid of every trajectory. A nonuniform one is a `ScopeValidationError`.
@@ -108,6 +110,16 @@ impl FieldBatch {
             fields: &self.var_names,
             planes,
         })
+    }
+
+    /// `work` on each trajectory and its index, on all threads. An error is the first one's.
+    pub(crate) fn each_trajectory<'a, T: Send>(
+        &'a self,
+        work: impl Fn(usize, Trajectory<'a>) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let indices = (0..self.batch_len()).into_par_iter();
+        let results = indices.map(|index| work(index, self.trajectory(index)?));
+        results.collect::<Vec<_>>().into_iter().collect()
     }
 
     /// This field with other samples, in which NaN marks the missing ones, and

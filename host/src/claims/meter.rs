@@ -61,8 +61,7 @@ impl Meter {
             Vec::from_iter((0..inputs.len()).map(|i| vec![i])),
             windows.plane_len(),
         );
-        let scales = |index| {
-            let trajectory = field.trajectory(index)?;
+        let scales = |index, trajectory| {
             let sizes = plan.term_sizes(&trajectory)?.unwrap_or_default();
             let levels = noise::levels(&trajectory);
             let twin = noise::added(&trajectory, &levels, controls.random(Stream::Twin, index));
@@ -78,7 +77,7 @@ impl Meter {
                 averages,
             })
         };
-        let trajectories = (0..field.batch_len()).map(scales).collect::<Result<_>>()?;
+        let trajectories = field.each_trajectory(scales)?;
         Ok(Self {
             windows,
             fields,

@@ -155,14 +155,13 @@ fn nuisance(
 }
 
 fn with_noise(field: &FieldBatch, controls: &Controls) -> Result<FieldBatch> {
-    let mut planes = Vec::new();
-    for index in 0..field.batch_len() {
-        let trajectory = field.trajectory(index)?;
+    let noisy = field.each_trajectory(|index, trajectory| {
         let level = |plane: &[f64]| controls.noise * noise::deviation(&trajectory.grid, plane);
         let levels: Vec<f64> = trajectory.planes.iter().map(|plane| level(plane)).collect();
         let random = controls.random(Stream::Noise, index);
-        planes.extend(noise::added(&trajectory, &levels, random).planes);
-    }
+        Ok(noise::added(&trajectory, &levels, random).planes)
+    })?;
+    let planes = Vec::from_iter(noisy.into_iter().flatten());
     let values = Array::from_planes(field.values.shape(), &planes)?;
     field.with_values(values, Default::default())
 }

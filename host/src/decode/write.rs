@@ -49,6 +49,8 @@ pub struct Sink<'a> {
     pub(super) format: Format,
     pub(super) out: &'a mut dyn Write,
     started: bool,
+    /// The last pieces, whose memory the next ones reuse.
+    texts: Vec<Vec<u8>>,
 }
 
 impl<'a> Sink<'a> {
@@ -58,6 +60,7 @@ impl<'a> Sink<'a> {
             format,
             out,
             started: false,
+            texts: Vec::new(),
         }
     }
 
@@ -93,8 +96,10 @@ impl<'a> Sink<'a> {
         let unit = tuples.unit()?;
         let heads = Outcome::ALL.map(|outcome| format.head(outcome));
         let piece = PIECE.div_ceil(layout.width);
-        let text_from = |first: usize| {
-            let mut text = Vec::new();
+        let write_piece = |(&first, slot): (&usize, &mut Vec<u8>)| {
+            // The slots lie side by side, so threads would fight over the cache line of their lengths.
+            let mut text = std::mem::take(slot);
+            text.clear();
             for tuple in first..(first + piece).min(layout.tuples()) {
                 let (outcome, score) = (results.outcomes()[tuple], unit.q.data()[tuple]);
                 let core = layout.gather(results.cores_despite_rejection().data(), tuple);
@@ -108,11 +113,14 @@ impl<'a> Sink<'a> {
                     Format::Csv => push_csv(&mut text, [score].into_iter().chain(core)),
                 }
             }
-            text
+            *slot = text;
         };
         for firsts in Vec::from_iter((0..layout.tuples()).step_by(piece)).chunks(PIECES) {
-            let texts: Vec<_> = firsts.par_iter().copied().map(text_from).collect();
-            texts.iter().try_for_each(|text| self.out.write_all(text))?;
+            self.texts.resize_with(firsts.len(), Vec::new);
+            firsts.par_iter().zip(&mut self.texts).for_each(write_piece);
+            self.texts
+                .iter()
+                .try_for_each(|text| self.out.write_all(text))?;
         }
         Ok(())
     }
