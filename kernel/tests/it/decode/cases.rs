@@ -6,6 +6,9 @@ use serde_json::{Value, json};
 
 use super::*;
 
+/// Enough to fill the widest vector and leave a tail.
+const COPIES: usize = 9;
+
 fn floats(hex: &Value) -> Vec<f64> {
     let float =
         |hex: &Value| f64::from_bits(u64::from_str_radix(hex.as_str().unwrap(), 16).unwrap());
@@ -69,23 +72,24 @@ fn every_case_matches_on_every_path() {
         if q.iter().all(|copy| *copy == q[0]) || q.len() == 1 {
             assert_eq!(scalar(&decoder, &p, q[0], evidence), expected(), "{line}");
         }
-        // Five copies fill a vector and leave a tail, along the last axis and along the first.
-        let copies = [(); 5].map(|()| expected());
-        let (rows_p, rows_q) = (p.repeat(5), q.repeat(5));
-        let rows = Batch::new(&rows_p, &rows_q, Layout::rows(5, p.len())).unwrap();
-        check_batch(&decoder, &rows, &[evidence; 5], &copies);
-        let [p, q] = [&p, &q].map(|values| Vec::from_iter(values.iter().flat_map(|&c| [c; 5])));
+        // Along the last axis, and along the first.
+        let copies = [(); COPIES].map(|()| expected());
+        let (rows_p, rows_q) = (p.repeat(COPIES), q.repeat(COPIES));
+        let rows = Batch::new(&rows_p, &rows_q, Layout::rows(COPIES, p.len())).unwrap();
+        check_batch(&decoder, &rows, &[evidence; COPIES], &copies);
+        let [p, q] =
+            [&p, &q].map(|values| Vec::from_iter(values.iter().flat_map(|&c| [c; COPIES])));
         let columns = Batch::new(
             &p,
             &q,
             Layout {
                 outer: 1,
-                width: p.len() / 5,
-                inner: 5,
+                width: p.len() / COPIES,
+                inner: COPIES,
             },
         )
         .unwrap();
-        check_batch(&decoder, &columns, &[evidence; 5], &copies);
+        check_batch(&decoder, &columns, &[evidence; COPIES], &copies);
     }
 }
 

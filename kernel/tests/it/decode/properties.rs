@@ -97,8 +97,8 @@ proptest! {
 
     #[test]
     fn batches_along_any_axis_match_single_tuples(
-        (outer, width, inner) in (0usize..6, 1usize..4, 1usize..6),
-        tuples in vec((vec(any_f64(), 3), any_f64(), any_evidence()), 25),
+        (outer, width, inner) in (0usize..11, 1usize..7, 1usize..11),
+        tuples in vec((vec(any_f64(), 6), any_f64(), any_evidence()), 100),
         repeat_q in any::<bool>(),
         tau in any_tau(),
     ) {
