@@ -5,7 +5,7 @@
 //! turns −0 into +0.
 
 use super::{Decoder, Outcome, Outputs};
-use crate::gauge::vector::Gauges;
+use crate::gauge::vector::{Gauges, Room};
 use crate::gauge::{Batch, pair_score};
 use crate::lanes::{Lanes, MAX_WIDTH, Mask};
 
@@ -102,8 +102,8 @@ impl Decoder {
         tuple: usize,
         out: &mut Outputs<'_>,
     ) -> Option<u32> {
-        let kept = &mut [zero; _];
-        let gauges = Gauges::at(zero, batch, tuple, kept)?;
+        let room = &mut Room::new(zero);
+        let gauges = Gauges::at(zero, batch, tuple, room)?;
         let mut ordinary = gauges.ordinary;
         for i in 0..batch.layout.width {
             let core = gauges.numerators.get(i)? / gauges.q + zero;

@@ -4,44 +4,62 @@
 //! alone knows the faults and their order.
 
 use super::{Batch, Layout};
-use crate::lanes::{Lanes, Mask};
+use crate::lanes::{Lanes, MAX_WIDTH, Mask};
 
 /// Where the tuples of one vector lie in an array.
 #[derive(Clone, Copy)]
-pub(crate) struct Places {
-    layout: Layout,
-    tuple: usize,
+pub(crate) struct Places<'a> {
+    /// Where the first lane's tuple starts, and the distance between its coordinates.
     first: usize,
-    /// The distance from each lane to the next, if it is always the same.
-    spacing: Option<usize>,
+    stride: usize,
+    spacing: Spacing<'a>,
 }
 
-impl Places {
+/// Where the other lanes' tuples start.
+#[derive(Clone, Copy)]
+enum Spacing<'a> {
+    /// This far after the one before.
+    Even(usize),
+    /// This far after the first.
+    Uneven(&'a [usize; MAX_WIDTH]),
+}
+
+impl<'a> Places<'a> {
     #[inline(always)]
-    fn new(layout: Layout, tuple: usize, lanes: usize) -> Self {
+    fn new(
+        layout: Layout,
+        tuple: usize,
+        lanes: usize,
+        offsets: &'a mut [usize; MAX_WIDTH],
+    ) -> Self {
         let first = layout.first(tuple);
-        let spacing = match layout.inner {
-            1 => Some(layout.width),
-            _ => (layout.first(tuple + lanes - 1) - first == lanes - 1).then_some(1),
+        let spacing = if layout.inner == 1 {
+            Spacing::Even(layout.width)
+        } else if layout.first(tuple + lanes - 1) - first == lanes - 1 {
+            Spacing::Even(1)
+        } else {
+            for (lane, offset) in offsets.iter_mut().enumerate().take(lanes) {
+                *offset = layout.first(tuple + lane) - first;
+            }
+            Spacing::Uneven(offsets)
         };
         Self {
-            layout,
-            tuple,
             first,
+            stride: layout.inner,
             spacing,
         }
     }
 
     #[inline(always)]
     fn load<L: Lanes>(&self, zero: L, values: &[f64], coordinate: usize) -> Option<L> {
-        let values = values.get(coordinate * self.layout.inner..)?;
+        let values = values.get(self.first + coordinate * self.stride..)?;
         match self.spacing {
-            Some(1) => zero.load_at(values, self.first),
-            Some(spacing) => zero.load_strided(values.get(self.first..)?, spacing),
-            None => {
+            Spacing::Even(1) => zero.load_at(values, 0),
+            Spacing::Even(spacing) => zero.load_strided(values, spacing),
+            Spacing::Uneven(offsets) => {
                 let mut lanes = L::Array::default();
                 for (lane, slot) in lanes.as_mut().iter_mut().enumerate() {
-                    *slot = *values.get(self.layout.first(self.tuple + lane))?;
+                    *slot = *values.get(*offsets.get(lane)?)?;
                 }
                 Some(zero.load(&lanes))
             }
@@ -50,13 +68,13 @@ impl Places {
 
     #[inline(always)]
     pub fn store<L: Lanes>(&self, vector: L, values: &mut [f64], coordinate: usize) -> Option<()> {
-        let values = values.get_mut(coordinate * self.layout.inner..)?;
+        let values = values.get_mut(self.first + coordinate * self.stride..)?;
         match self.spacing {
-            Some(1) => vector.store_at(values, self.first),
-            Some(spacing) => vector.store_strided(values.get_mut(self.first..)?, spacing),
-            None => {
+            Spacing::Even(1) => vector.store_at(values, 0),
+            Spacing::Even(spacing) => vector.store_strided(values, spacing),
+            Spacing::Uneven(offsets) => {
                 for (lane, &value) in vector.to_array().as_ref().iter().enumerate() {
-                    *values.get_mut(self.layout.first(self.tuple + lane))? = value;
+                    *values.get_mut(*offsets.get(lane)?)? = value;
                 }
                 Some(())
             }
@@ -67,9 +85,25 @@ impl Places {
 /// The numerators of a tuple that are gathered once, and not at each use.
 const KEPT: usize = 4;
 
+/// The arrays that [`Gauges`] borrows. As its own fields, they would be copied with it.
+pub(crate) struct Room<L> {
+    kept: [L; KEPT],
+    offsets: [usize; MAX_WIDTH],
+}
+
+impl<L: Lanes> Room<L> {
+    #[inline(always)]
+    pub fn new(zero: L) -> Self {
+        Self {
+            kept: [zero; _],
+            offsets: [0; _],
+        }
+    }
+}
+
 /// The numerators of consecutive tuples.
 pub(crate) struct Numerators<'a, L> {
-    pub places: Places,
+    pub places: Places<'a>,
     values: &'a [f64],
     kept: &'a [L; KEPT],
 }
@@ -98,11 +132,12 @@ pub(crate) struct Gauges<'a, L: Lanes> {
 impl<'a, L: Lanes> Gauges<'a, L> {
     /// `None` if too few tuples are left to fill a vector.
     #[inline(always)]
-    pub fn at(zero: L, batch: &Batch<'a>, tuple: usize, kept: &'a mut [L; KEPT]) -> Option<Self> {
+    pub fn at(zero: L, batch: &Batch<'a>, tuple: usize, room: &'a mut Room<L>) -> Option<Self> {
+        let Room { kept, offsets } = room;
         if tuple + L::WIDTH > batch.layout.tuples() {
             return None;
         }
-        let places = Places::new(batch.layout, tuple, L::WIDTH);
+        let places = Places::new(batch.layout, tuple, L::WIDTH, offsets);
         let copies = batch.q_layout().width;
         let q = if copies == 1 {
             zero.load_at(batch.q, tuple)?
@@ -155,8 +190,8 @@ pub(super) fn normalize<L: Lanes>(
     unit_p: &mut [f64],
     scores: &mut [f64],
 ) -> Option<u32> {
-    let kept = &mut [zero; _];
-    let gauges = Gauges::at(zero, batch, tuple, kept)?;
+    let room = &mut Room::new(zero);
+    let gauges = Gauges::at(zero, batch, tuple, room)?;
     let signed_norm = L::select(gauges.q.less(zero), -gauges.norm, gauges.norm);
     for i in 0..batch.layout.width {
         let unit = gauges.numerators.get(i)? / gauges.largest / signed_norm + zero;
