@@ -19,7 +19,6 @@ use crate::{Array, Result};
 #[derive(Debug)]
 pub struct Derivation<'a> {
     field: &'a FieldBatch,
-    inputs: Vec<Input>,
     sampler: Sampler,
     /// The point of the grid at the centre of each window, if there are windows.
     places: Option<Vec<usize>>,
@@ -44,7 +43,6 @@ impl<'a> Derivation<'a> {
         let sampler = Sampler::new(field, &inputs, scheme)?.dense()?;
         Ok(Self {
             field,
-            inputs,
             places: window_places(&sampler),
             outline: DerivativeParts {
                 derivatives,
@@ -65,7 +63,7 @@ impl<'a> Derivation<'a> {
     /// Computes every array.
     pub fn to_batch(&self) -> Result<DerivativeBatch> {
         let mut parts = self.outline.clone();
-        for ((_, array), &input) in parts.derivatives.iter_mut().zip(&self.inputs) {
+        for ((_, array), &input) in parts.derivatives.iter_mut().zip(self.inputs()) {
             *array = Array::zeros(self.field.values.shape())?;
             let make = self.maker(input);
             let entries = array.data_mut().par_chunks_mut(self.entry_len());
@@ -82,7 +80,7 @@ impl<'a> Derivation<'a> {
     /// trajectories in memory. `watch(i, values)` sees all values of derivative `i`, in order.
     pub fn write_npz(&self, path: &Path, watch: impl FnMut(usize, &[f64])) -> Result<()> {
         let watch = &RefCell::new(watch);
-        let data = self.inputs.iter().enumerate().map(|(index, &input)| {
+        let data = self.inputs().iter().enumerate().map(|(index, &input)| {
             Data::Stream(Box::new(move |sink| {
                 let (count, make) = (self.field.batch_len(), self.maker(input));
                 write_blocks(count, self.entry_len(), make, |entry| {
@@ -92,6 +90,10 @@ impl<'a> Derivation<'a> {
             }))
         });
         archive::write_derivatives(path, &self.outline, self.field.values.shape(), data)
+    }
+
+    fn inputs(&self) -> &[Input] {
+        &self.sampler.settings.inputs
     }
 
     /// The values in one trajectory of an array.

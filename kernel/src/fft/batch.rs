@@ -76,12 +76,13 @@ impl Layout {
 
     /// Few lines are quicker without idle lanes.
     pub fn vectors(&self, isa: Isa) -> Vectors {
+        let lanes = match self.lines {
+            ..=1 => 1,
+            2..=4 => 4,
+            _ => MAX_WIDTH,
+        };
         Vectors {
-            lines: isa.at_most(if self.lines > 1 {
-                self.lines.clamp(4, MAX_WIDTH.max(4)).next_power_of_two()
-            } else {
-                1
-            }),
+            lines: isa.at_most(lanes),
             points: isa,
         }
     }
@@ -92,12 +93,13 @@ impl Layout {
     }
 
     /// Copies the batch from line `first` on to the start of `work`. Idle lanes get any values.
-    pub fn gather(&self, isa: Isa, first: usize, values: &[f64], work: &mut [f64]) {
-        if MAX_WIDTH > 1
-            && let (1, 1, Some(work)) = (isa.width(), self.lines, work.get_mut(..values.len()))
+    pub fn gather(&self, vectors: Vectors, first: usize, values: &[f64], work: &mut [f64]) {
+        if vectors.takes_points()
+            && let Some(work) = work.get_mut(..values.len())
         {
             return work.copy_from_slice(values);
         }
+        let isa = vectors.lines;
         if dispatch!(isa, |zero| self.gather_vectors(zero, first, values, work)).is_some() {
             return;
         }
@@ -111,16 +113,14 @@ impl Layout {
 
     /// Copies the start of `work` to the batch from line `first` on, with NaNs made canonical.
     pub fn scatter(&self, vectors: Vectors, first: usize, work: &[f64], values: &mut [f64]) {
-        let (isa, size) = (vectors.lines, self.len * self.parts);
-        if vectors.takes_points()
-            && let (1, Some(work)) = (self.lines, work.get(..size))
-        {
+        if vectors.takes_points() {
             return dispatch!(vectors.points, |_zero| {
-                for i in 0..size.min(values.len()) {
+                for i in 0..values.len().min(work.len()) {
                     values[i] = canonical(work[i]);
                 }
             });
         }
+        let isa = vectors.lines;
         if dispatch!(isa, |zero| self.scatter_vectors(zero, first, work, values)).is_some() {
             return;
         }

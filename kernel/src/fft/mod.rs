@@ -135,7 +135,7 @@ fn run(
     let isa = vectors.lines;
     let (work, modes) = batch::buffers(isa, scratch, Plan::work_len(plan.len), plan.len)?;
     for first in layout.batches(isa) {
-        layout.gather(isa, first, values, work);
+        layout.gather(vectors, first, values, work);
         if inverse {
             conjugate(isa, work, plan.len, 1.0);
         }

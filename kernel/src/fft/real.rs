@@ -141,7 +141,7 @@ impl Shape {
             .split_at_checked(turns(self.len))
             .ok_or(Error::Scratch)?;
         for first in from.batches(isa) {
-            from.gather(isa, first, input, work);
+            from.gather(vectors, first, input, work);
             dispatch!(isa, |zero| self.before(zero, inverse, turns, work));
             self.plan
                 .transform(vectors, table, work, result)

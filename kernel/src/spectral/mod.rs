@@ -218,7 +218,7 @@ impl Shape {
             return Ok(());
         };
         for first in layout.batches(isa) {
-            layout.gather(isa, first, input, modes);
+            layout.gather(vectors, first, input, modes);
             modes
                 .get_mut(len * isa.width()..)
                 .unwrap_or_default()

@@ -179,9 +179,9 @@ impl Window<'_> {
                 if at >= self.input.len() {
                     at = column;
                 }
-                let row = L::chunks(self.input.get(at..at + span)?).0;
-                for (sum, values) in sums.iter_mut().zip(row) {
-                    *sum = *sum + zero.splat(weight) * zero.load(values);
+                let row: [L; N] = zero.load_many(self.input, at)?;
+                for i in 0..N {
+                    sums[i] = sums[i] + zero.splat(weight) * row[i];
                 }
                 at += self.inner;
             }
